@@ -1,0 +1,1 @@
+"""Worked, machine-checked proofs and derivations for Bayesian networks."""

@@ -1,0 +1,1 @@
+"""Exact arithmetic on tables, in numbers or symbols."""

@@ -1,0 +1,1 @@
+"""What a solution is made of, before it has a format."""

@@ -1,0 +1,132 @@
+"""A solution is a short list of blocks. A renderer knows these and nothing of Bayesian networks."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Mapping, Sequence
+from typing import Literal, NamedTuple, TypeAlias
+
+from bnsym.document.maths import EQUALS, Math, Sign
+
+
+class Strong(NamedTuple):
+    text: str
+
+
+class Code(NamedTuple):
+    text: str
+
+
+class Trio(NamedTuple):
+    """The course's own word for a kind of trio. Every choice of it follows the article "a"."""
+
+    kind: Literal["chain", "fork", "collider"]
+
+
+Inline: TypeAlias = str | Strong | Code | Trio | Math  # a str is always plain text, whoever wrote it
+Text: TypeAlias = list[Inline]
+
+
+class Paragraph(NamedTuple):
+    text: Text
+
+
+class Subheading(NamedTuple):
+    text: Text
+
+
+class Items(NamedTuple):
+    items: Sequence[Text]
+    numbered: bool = False
+
+
+class Display(NamedTuple):
+    """A formula on a line of its own."""
+
+    math: Math
+
+
+class Step(NamedTuple):
+    math: Math
+    reason: Text
+    sign: Sign = EQUALS
+
+
+class Steps(NamedTuple):
+    """start = step = step, aligned, each with its reason. `qed` closes a proof."""
+
+    start: Math
+    steps: Sequence[Step]
+    qed: bool = False
+
+
+class Table(NamedTuple):
+    """`align` has l, c or r for each column. Cells in l columns may wrap. A header of empty cells is left out."""
+
+    header: Sequence[Text]
+    rows: Sequence[Sequence[Text]]
+    align: str
+
+
+class Edge(NamedTuple):
+    tail: str
+    head: str
+    style: Literal["plain", "highlighted", "dashed", "elided"] = "plain"  # elided: a stretch that is not drawn
+    directed: bool = True
+
+
+class Figure(NamedTuple):
+    nodes: Sequence[str]
+    edges: Sequence[Edge]
+    observed: Collection[str] = ()  # shaded
+    asked: Collection[str] = ()  # drawn bold
+    blocking: Collection[str] = ()  # marked as where a path stops
+    outlined: Collection[str] = ()  # a blanket
+    pinned: Mapping[str, tuple[float, float]] = {}
+    caption: Sequence[Inline] = ()
+
+
+class Curve(NamedTuple):
+    label: Math
+    points: Sequence[tuple[float, float]]
+    mark: tuple[float, float] | None = None
+
+
+class Plot(NamedTuple):
+    """Curves over 0 ≤ x ≤ 1, with 0 ≤ y ≤ 1."""
+
+    x_label: Text
+    y_label: Text
+    curves: Sequence[Curve]
+
+
+class Gallery(NamedTuple):
+    """Small figures or tables, side by side where they fit."""
+
+    members: Sequence[Figure | Table]
+
+
+Block: TypeAlias = Paragraph | Subheading | Items | Display | Steps | Table | Figure | Plot | Gallery
+
+
+class Vocabulary(NamedTuple):
+    """The variables that a section may mention, in order, and the short names that the user gave them."""
+
+    states: Mapping[str, Sequence[str]]
+    labels: Mapping[str, str]
+
+
+class Section(NamedTuple):
+    """A numbered question with its verdict and working. With no question it is prose between questions.
+
+    An exercise has a question and no verdict.
+    """
+
+    vocabulary: Vocabulary
+    blocks: Sequence[Block]
+    question: Sequence[Inline] = ()
+    verdict: Sequence[Inline] = ()
+
+
+class Document(NamedTuple):
+    title: str
+    sections: Sequence[Section]

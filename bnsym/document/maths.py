@@ -1,0 +1,149 @@
+"""Formulas as they are to be shown. How each piece is spelt is the notation's business, and the renderer's."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import Literal, NamedTuple, TypeAlias
+
+from bnsym.kernel.terms import Index, State, Symbol
+
+
+class Variable(NamedTuple):
+    """A node itself, R. An `Index` is its lower-case r, and a `State` is +r or R=true."""
+
+    name: str
+
+
+class Outcome(NamedTuple):
+    """The bare name of one of a variable's states, for prose and table cells: true, low."""
+
+    var: str
+    state: str
+
+
+class Numeral(NamedTuple):
+    """Digits as they are to appear, such as 12, 0.25 or 80%. A power of ten is built with `Raised`."""
+
+    text: str
+
+
+class Words(NamedTuple):
+    """Upright text inside a formula."""
+
+    text: str
+
+
+class Sign(NamedTuple):
+    symbol: Literal[
+        "=", "≠", "≈", "<", ">", "≤", "≥", "∝", "∈", "⇒", "⇔", "+", "−", "·", "×", ",", "→", "←", "—", "⋯", "…", "∂", "∅"
+    ]  # fmt: skip
+
+
+class Row(NamedTuple):
+    """Side by side. It brings its own brackets: a renderer adds none."""
+
+    items: Sequence[Math]
+
+
+class Ratio(NamedTuple):
+    top: Math
+    bottom: Math
+
+
+class Raised(NamedTuple):
+    base: Math
+    exponent: Math
+
+
+class Root(NamedTuple):
+    body: Math
+
+
+class Brackets(NamedTuple):
+    body: Math
+    pair: Literal["()", "{}", "[]"] = "()"
+
+
+class Summation(NamedTuple):
+    indices: Sequence[Math]
+    body: Math
+
+
+class Probability(NamedTuple):
+    """P(event | do(…), given)."""
+
+    event: Sequence[Math]
+    given: Sequence[Math] = ()
+    do: Sequence[Math] = ()
+
+
+class Function(NamedTuple):
+    """f₁(b, e) from the name f1, K from K with no args, or an upright word such as Cov."""
+
+    name: str
+    args: Sequence[Math] = ()
+
+
+class Independent(NamedTuple):
+    """X ⊥ Y | Z, or with the sign struck through."""
+
+    x: Sequence[Math]
+    y: Sequence[Math]
+    given: Sequence[Math] = ()
+    holds: bool = True
+
+
+class Struck(NamedTuple):
+    """A factor that cancels."""
+
+    body: Math
+
+
+class Braced(NamedTuple):
+    """A brace under the body, with a label."""
+
+    body: Math
+    label: Math
+
+
+class Boxed(NamedTuple):
+    body: Math
+
+
+Math: TypeAlias = (
+    Variable | Index | State | Outcome | Symbol | Numeral | Words | Sign | Row | Ratio | Raised | Root | Brackets
+    | Summation | Probability | Function | Independent | Struck | Braced | Boxed
+)  # fmt: skip
+
+EQUALS, UNEQUAL, ABOUT, GREATER = Sign("="), Sign("≠"), Sign("≈"), Sign(">")
+PLUS, MINUS, DOT, COMMA = Sign("+"), Sign("−"), Sign("·"), Sign(",")
+MOST_SHOWN = 48  # a longer list or product is shown by its two ends
+
+
+def row(*items: Math) -> Row:
+    return Row(items)
+
+
+def joined(sign: Math, items: Iterable[Math]) -> Row:
+    return Row([piece for item in items for piece in (sign, item)][1:])
+
+
+def abridged(items: Sequence[Math], most: int = MOST_SHOWN) -> Sequence[Math]:
+    return items if len(items) <= most else [*items[:4], Sign("…"), *items[-3:]]
+
+
+def variables(names: Iterable[str]) -> Sequence[Math]:
+    return abridged([Variable(name) for name in names])
+
+
+def set_of(names: Iterable[str]) -> Math:
+    members = variables(names)
+    return Brackets(joined(COMMA, members), "{}") if members else Sign("∅")
+
+
+def independent(x: Iterable[str], y: Iterable[str], given: Iterable[str] = (), holds: bool = True) -> Independent:
+    return Independent(variables(x), variables(y), variables(given), holds)
+
+
+def arrow(tail: str, head: str) -> Row:
+    return row(Variable(tail), Sign("→"), Variable(head))

@@ -1,0 +1,70 @@
+"""Numbers as they are shown. Rounding happens here and nowhere else."""
+
+from __future__ import annotations
+
+from decimal import ROUND_HALF_UP, Context, Decimal
+from fractions import Fraction
+from typing import NamedTuple
+
+from bnsym.document.maths import ABOUT, EQUALS, MINUS, Math, Numeral, Raised, Ratio, Sign, Words, row
+from bnsym.model.formulas import decimal_text, digits
+
+LONGEST_EXACT = 30  # digits above or below a fraction's line
+
+
+class Shown(NamedTuple):
+    math: Math
+    exact: bool
+
+    @property
+    def sign(self) -> Sign:
+        return EQUALS if self.exact else ABOUT
+
+
+def integer(n: int) -> Math:
+    return fraction(Fraction(n))
+
+
+def fraction(value: Fraction) -> Math:
+    """Exact, and abridged in the middle if it is very long."""
+    if value < 0:
+        return row(MINUS, fraction(-value))
+    top = _whole(value.numerator)
+    return top if value.denominator == 1 else Ratio(top, _whole(value.denominator))
+
+
+def exact(value: Fraction) -> Math:
+    """A decimal where that is short, otherwise a fraction."""
+    text = decimal_text(value) if value.denominator < 10**12 and value >= 0 else None
+    return Numeral(text) if text and len(text) <= 14 else fraction(value)
+
+
+def rounded(value: Fraction, significant: int) -> Shown:
+    if value < 0:
+        math, is_exact = rounded(-value, significant)
+        return Shown(row(MINUS, math), is_exact)
+    context = Context(prec=significant, rounding=ROUND_HALF_UP, Emin=-(10**9), Emax=10**9)
+    near = context.divide(Decimal(value.numerator), Decimal(value.denominator))
+    is_exact = Fraction(near) == value
+    near = near.normalize(context) if is_exact else near
+    if -7 < near.adjusted() < max(significant, 7):
+        return Shown(Numeral(format(near, "f")), is_exact)
+    mantissa = Numeral(format(near.scaleb(-near.adjusted(), context), "f"))
+    return Shown(row(mantissa, Sign("×"), Raised(Numeral("10"), integer(near.adjusted()))), is_exact)
+
+
+def is_short(value: Fraction, most: int = LONGEST_EXACT) -> bool:
+    return bool(max(abs(value.numerator), value.denominator) < 10**most)
+
+
+def result(value: Fraction, significant: int) -> Math:
+    """The exact answer beside its decimal: 9/13 ≈ 0.6923."""
+    near = rounded(value, significant)
+    return fraction(value) if value.denominator == 1 else row(fraction(value), near.sign, near.math)
+
+
+def _whole(n: int) -> Math:
+    text = digits(n)
+    if len(text) <= LONGEST_EXACT:
+        return Numeral(text)
+    return row(Numeral(text[:6]), Sign("…"), Numeral(text[-6:]), Words(f" ({len(text):,} digits)"))

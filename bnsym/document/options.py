@@ -1,0 +1,20 @@
+"""How much a solution shows, and how it is set."""
+
+from __future__ import annotations
+
+from typing import Literal, NamedTuple, TypeAlias
+
+Detail: TypeAlias = Literal["brief", "normal", "full"]
+DETAILS: tuple[Detail, ...] = ("brief", "normal", "full")
+
+
+class Options(NamedTuple):
+    detail: Detail = "normal"
+    digits: int = 4  # significant digits, where a number is rounded
+    questions_only: bool = False
+    notation: tuple[str, ...] = ()  # presets and single choices; a later one overrides an earlier one
+    fragment: bool = False
+    slides: bool = False  # LaTeX: a beamer frame for each solution, its proof revealed line by line
+    width: float | None = None  # of a line: columns in text, points in LaTeX
+    colour: bool = False
+    first_number: int = 1

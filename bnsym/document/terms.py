@@ -1,0 +1,84 @@
+"""From a term to the formula that shows it: brackets, signs, and marks on its parts."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import TypeAlias
+
+from bnsym.document import maths, numbers
+from bnsym.document.maths import DOT, MINUS, PLUS, Brackets, Math, Numeral, Row, Sign, abridged, row
+from bnsym.kernel.terms import Arg, Call, Over, P, Plus, Position, Power, Sum, Symbol, Term, Times, Value
+from bnsym.model.formulas import split_sign
+
+Marks: TypeAlias = Mapping[Position, Callable[[Math], Math]]
+CONSTANT = "K"  # a named part that only cancels is shown without its arguments
+
+
+def show(term: Term, marks: Marks | None = None, do: Sequence[Arg] = ()) -> Math:
+    """`marks` wraps parts by position, as in `Struck`. A condition that is in `do` is shown as an intervention."""
+
+    def marked(term: Term, at: Position, bracket: bool = False) -> Math:
+        math = Brackets(plain(term, at)) if bracket else plain(term, at)
+        return marks[at](math) if marks and at in marks else math
+
+    def plain(term: Term, at: Position) -> Math:
+        negative, rest = split_sign(term)
+        match term:
+            case _ if negative:
+                return row(MINUS, marked(rest, (*at, -1), _is_sum(rest)))
+            case P(event, given):
+                seen = [arg for arg in given if arg not in do]
+                return maths.Probability(abridged(event), abridged(seen), [arg for arg in given if arg in do])
+            case Sum(indices, body):
+                return maths.Summation(abridged(indices, 10), marked(body, (*at, 0), _is_sum(body)))
+            case Times(factors):
+                return multiplied(factors, at)
+            case Plus(terms):
+                signed = [(MINUS if minus else PLUS, part) for minus, part in map(split_sign, terms)]
+                items = [
+                    item
+                    for i, (sign, part) in enumerate(signed)
+                    for item in (sign, marked(part, (*at, i), _is_sum(part)))
+                ]
+                return Row(items[1:] if items[0] is PLUS else items)
+            case Over(top, bottom):
+                return maths.Ratio(marked(top, (*at, 0)), marked(bottom, (*at, 1)))
+            case Power(base, exponent):
+                atom = isinstance(base, Symbol) or isinstance(plain(base, at), Numeral)
+                return maths.Raised(marked(base, (*at, 0), not atom), marked(exponent, (*at, 1)))
+            case Value(value, numeral):
+                return Numeral(numeral) if numeral else numbers.exact(value)
+            case Call(name, args):
+                return maths.Function(name, () if name.startswith(CONSTANT) else abridged(args))
+            case Symbol():
+                return term
+
+    def multiplied(factors: Sequence[Term], at: Position) -> Math:
+        n = len(factors)
+        items: list[Math] = []
+        for i in range(n) if n <= maths.MOST_SHOWN else (0, 1, 2, 3, -1, n - 3, n - 2, n - 1):
+            if i < 0:
+                items.append(Sign("⋯"))
+                continue
+            if i and _starts_with_number(factors[i]):
+                items.append(DOT)
+            items.append(marked(factors[i], (*at, i), _is_sum(factors[i]) or (i < n - 1 and _is_open(factors[i]))))
+        return Row(items)
+
+    return marked(term, ())
+
+
+def _is_sum(term: Term) -> bool:
+    return isinstance(term, Plus) or split_sign(term)[0]
+
+
+def _is_open(term: Term) -> bool:
+    """Whether it ends in a Σ, which would reach over the next factor."""
+    return isinstance(term, Sum) or (isinstance(term, Times) and _is_open(term.factors[-1]))
+
+
+def _starts_with_number(term: Term) -> bool:
+    match term:
+        case Times((first, *_)) | Power(first) | Over(first):
+            return _starts_with_number(first)
+    return isinstance(term, Value)

@@ -1,0 +1,48 @@
+"""Putting sentences together."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from bnsym.document.blocks import Inline, Paragraph, Text
+from bnsym.document.maths import Variable
+
+_SMALL = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
+
+
+def say(template: str, *parts: Inline | Text) -> Text:
+    """Fills each {} of a template that we wrote. Users' text only ever goes in as a part."""
+    pieces = template.split("{}")
+    text: Text = [pieces[0]]
+    for part, piece in zip(parts, pieces[1:], strict=True):
+        text += [*(part if isinstance(part, list) else [part]), piece]
+    return [inline for inline in text if inline != ""]
+
+
+def paragraph(template: str, *parts: Inline | Text) -> Paragraph:
+    return Paragraph(say(template, *parts))
+
+
+def join(separator: str, parts: Iterable[Inline | Text]) -> Text:
+    return [inline for part in parts for inline in say("{}{}", separator, part)][1:]
+
+
+def series(parts: Iterable[Inline | Text], last: str = "and", most: int = 12) -> Text:
+    """A, B and C. A long one is cut short."""
+    parts = list(parts)
+    if len(parts) > most:
+        parts = [*parts[:3], f"{len(parts) - 3:,} others"]
+    return say("{} {} {}", join(", ", parts[:-1]), last, parts[-1]) if len(parts) > 1 else join(", ", parts)
+
+
+def nodes(names: Iterable[str], last: str = "and", most: int = 12) -> Text:
+    return series(map(Variable, names), last, most)
+
+
+def agree(number: int, one: str, many: str = "") -> str:
+    return one if number == 1 else many or one + "s"
+
+
+def count(number: int, one: str, many: str = "") -> str:
+    """Such as "two paths"."""
+    return f"{_SMALL[number] if number < len(_SMALL) else format(number, ',')} {agree(number, one, many)}"

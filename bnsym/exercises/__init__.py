@@ -1,0 +1,1 @@
+"""Fresh exercise sheets with their keys."""

@@ -1,0 +1,59 @@
+"""Reading and writing users' files."""
+
+from __future__ import annotations
+
+import os
+import unicodedata
+from pathlib import Path
+from typing import BinaryIO
+
+from bnsym import limits
+from bnsym.errors import BnsymError
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        with path.open("rb") as stream:
+            return read_stream(stream, str(path))
+    except (OSError, ValueError) as error:
+        raise BnsymError(f"cannot read {path}: {getattr(error, 'strerror', None) or error}") from None
+
+
+def read_stream(stream: BinaryIO, name: str) -> bytes:
+    data = stream.read(limits.FILE_SIZE.most + 1)
+    limits.FILE_SIZE.enforce(len(data), name)
+    return data
+
+
+def decode(data: bytes, name: str) -> str:
+    from charset_normalizer import from_bytes
+
+    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1, preemptive_behaviour=False).best()
+    if match is None:
+        raise BnsymError(f"{name} is not text in UTF-8, UTF-16 or Windows-1252", "Save it as UTF-8.")
+    return normalize(str(match))
+
+
+def normalize(text: str) -> str:
+    """One kind of line end, and one way to write each accent."""
+    return unicodedata.normalize("NFC", text.replace("\r\n", "\n").replace("\r", "\n"))
+
+
+def write(path: Path, content: str | bytes) -> None:
+    """Replaces the file whole, or not at all."""
+    data = content.encode() if isinstance(content, str) else content
+    try:
+        if path.exists() and not path.is_file():  # a device or a pipe has nothing to lose, and must not be replaced
+            path.write_bytes(data)
+            return
+        target = path.resolve()
+        draft = target.with_name(f".{os.urandom(6).hex()}.tmp")
+        try:
+            draft.write_bytes(data)
+            if target.exists():
+                draft.chmod(target.stat().st_mode)
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise BnsymError(f"cannot write {path}: {error.strerror}") from None

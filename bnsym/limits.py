@@ -1,0 +1,39 @@
+"""Every size past which bnsym refuses, or stops listing. docs/limits.md gives them to users."""
+
+from __future__ import annotations
+
+from decimal import Decimal
+from typing import NamedTuple
+
+from bnsym.errors import BnsymError
+
+
+class LimitError(BnsymError):
+    """The input is well formed, but too large."""
+
+
+class Limit(NamedTuple):
+    most: int
+    unit: str
+
+    def enforce(self, size: int, what: str, fix: str = "") -> None:
+        if size > self.most:
+            shown = f"{size:,}" if size < 10**15 else f"about {Decimal(size):.1e}"
+            raise LimitError(f"{what} is too large: {shown} {self.unit}, and the limit is {self.most:,}", fix)
+
+
+FILE_SIZE = Limit(64_000_000, "bytes")
+NODES = Limit(200_000, "nodes")
+EDGES = Limit(1_000_000, "edges")
+STATES = Limit(10_000, "states")
+NAME_LENGTH = Limit(500, "characters")
+NESTING = Limit(50, "levels of nesting")
+NUMERAL = Limit(1_000, "digits")
+EXPONENT = Limit(10_000, "as an exponent")
+NUMBER = Limit(100_000, "digits")
+TABLE = Limit(2_000_000, "entries")
+FACTOR = Limit(20_000_000, "entries")
+POLYNOMIAL = Limit(500_000, "terms")
+OUTPUT = Limit(200_000_000, "characters")
+
+PATHS_LISTED = 12

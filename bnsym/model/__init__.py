@@ -1,0 +1,1 @@
+"""Networks, their tables, and what can be read off their graphs."""

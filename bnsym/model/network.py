@@ -1,0 +1,205 @@
+"""A Bayesian network: its graph, states, and whatever table entries have been given."""
+
+from __future__ import annotations
+
+import copy
+import itertools
+import math
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from fractions import Fraction
+from functools import cached_property
+from typing import Any, TypeAlias, TypeVar
+
+from bnsym import limits
+from bnsym.errors import BnsymError, did_you_mean, listed
+from bnsym.kernel.dag import CycleError, Dag
+from bnsym.kernel.terms import Term
+from bnsym.model.states import BOOLEAN, find_state
+
+Entry: TypeAlias = Fraction | Term  # a number, or a formula that has a symbol in it
+Key: TypeAlias = tuple[str, ...]  # a state for each parent, in the order of `parents`
+Row: TypeAlias = tuple[Entry | None, ...]  # in the order of `states`; None where nothing was given
+T = TypeVar("T")
+
+
+class Network:
+    """Answers keep the network that they were asked of, so one that has been asked is copied before it is changed."""
+
+    def __init__(self, name: str = "") -> None:
+        self.name = name
+        self.parents: dict[str, list[str]] = {}
+        self.states: dict[str, tuple[str, ...]] = {}
+        self.declared: set[str] = set()  # nodes whose states were listed, not assumed
+        self.tables: dict[str, dict[Key, Row]] = {}
+        self.labels: dict[str, str] = {}
+        self.positions: dict[str, tuple[float, float]] = {}  # pinned in figures: centimetres, y upwards
+        self._children: dict[str, set[str]] = {}
+        self._derived: dict[object, Any] = {}
+
+    @classmethod
+    def of(
+        cls,
+        parents: Mapping[str, Iterable[str]],
+        states: Mapping[str, Sequence[str]] | None = None,
+        tables: Mapping[str, dict[Key, Row]] | None = None,
+        name: str = "",
+    ) -> Network:
+        """A whole network at once. The graph and the states are checked here; the rows are the caller's to check."""
+        network = cls(name)
+        for v in parents:
+            network.add_node(v)
+        for v, names in (states or {}).items():
+            network.set_states(network.node(v), names)
+        for v, ps in parents.items():
+            network.parents[v] = family = [network.node(p) for p in ps]
+            if len(set(family)) < len(family):
+                raise BnsymError(f"{v} has the same parent twice", about=v)
+            for parent in family:
+                network._children[parent].add(v)
+        limits.EDGES.enforce(sum(map(len, network.parents.values())), "the network")
+        network.tables = dict(tables or {})
+        network._check_acyclic()
+        return network
+
+    def copy(self) -> Network:
+        twin = Network(self.name)
+        for field in ("parents", "tables", "_children"):
+            setattr(twin, field, {v: copy.copy(inner) for v, inner in getattr(self, field).items()})
+        for field in ("states", "declared", "labels", "positions"):
+            setattr(twin, field, copy.copy(getattr(self, field)))
+        return twin
+
+    @cached_property
+    def dag(self) -> Dag:
+        return Dag(self.parents)
+
+    def derived(self, build: Callable[[Network], T]) -> T:
+        """`build(self)`, kept until the network changes."""
+        if build not in self._derived:
+            self._derived[build] = build(self)
+        result: T = self._derived[build]
+        return result
+
+    def node(self, name: str) -> str:
+        """The node with this name or, failing that, this label."""
+        if name in self.parents:
+            return name
+        for v, label in self.labels.items():
+            if label == name:
+                return v
+        known = f"The nodes are {listed(self.parents)}." if self.parents else "Give the edges first, as in A -> B."
+        raise BnsymError(f"there is no node {name}", did_you_mean(name, self.parents) or known, about=name)
+
+    def state(self, v: str, state: str | bool) -> str:
+        """The state of v that is meant. True and False are what +A and ~A say."""
+        return find_state(v, self.states[v], state)
+
+    def keys(self, v: str) -> Iterator[Key]:
+        """Every setting of v's parents, the last parent changing fastest."""
+        return itertools.product(*(self.states[p] for p in self.parents[v]))
+
+    def size(self, nodes: Iterable[str]) -> int:
+        """How many joint settings the nodes have."""
+        return math.prod(len(self.states[v]) for v in nodes)
+
+    def free_parameters(self, v: str) -> int:
+        return (len(self.states[v]) - 1) * self.size(self.parents[v])
+
+    def add_node(self, v: str) -> None:
+        if v not in self.parents:
+            _check_name(v)
+            limits.NODES.enforce(len(self.parents) + 1, "the network")
+            self.parents[v], self._children[v], self.states[v] = [], set(), BOOLEAN
+            self._changed()
+
+    def add_edge(self, parent: str, child: str) -> list[str]:
+        """Returns the nodes whose tables were dropped, as do the other changes."""
+        self.add_node(parent)
+        self.add_node(child)
+        if child in self._children[parent]:
+            return []
+        self.parents[child].append(parent)
+        self._children[parent].add(child)
+        self._changed()
+        if self._leads_to(child, parent):
+            self._check_acyclic()
+        return self._drop([child])
+
+    def remove_edge(self, parent: str, child: str) -> list[str]:
+        if child not in self._children[parent]:
+            fix = f"Did you mean {child} -> {parent}?" if parent in self._children[child] else ""
+            raise BnsymError(f"there is no edge {parent} -> {child}", fix, about=parent)
+        self.parents[child].remove(parent)
+        self._children[parent].remove(child)
+        return self._drop([child])
+
+    def remove_node(self, v: str) -> list[str]:
+        dropped = [u for child in sorted(self._children[v]) for u in self.remove_edge(v, child)]
+        for parent in list(self.parents[v]):
+            self.remove_edge(parent, v)
+        for field in (self.parents, self._children, self.states, self.tables, self.labels, self.positions):
+            field.pop(v, None)
+        self.declared.discard(v)
+        self._changed()
+        return dropped
+
+    def set_states(self, v: str, states: Sequence[str]) -> list[str]:
+        limits.STATES.enforce(len(states), f"the list of {v}'s states")
+        if not states:
+            raise BnsymError(f"{v} has no states", about=v)
+        seen: set[str] = set()
+        for state in states:
+            _check_name(state)
+            if state in seen:
+                raise BnsymError(f"{v} has the state {state} twice", about=state)
+            seen.add(state)
+        self.declared.add(v)
+        if tuple(states) == self.states[v]:
+            return []
+        self.states[v] = tuple(states)
+        return self._drop([v, *sorted(self._children[v])])
+
+    def set_label(self, v: str, label: str) -> None:
+        _check_name(label)
+        owner = label if label in self.parents else next((u for u, old in self.labels.items() if old == label), v)
+        if owner != v:
+            raise BnsymError(f"{label} already stands for the node {owner}", "Choose another label.", about=label)
+        self.labels[v] = label
+        self._changed()
+
+    def set_row(self, v: str, key: Key, row: Row) -> None:
+        self.tables.setdefault(v, {})[key] = row
+        self._derived.clear()
+
+    def _drop(self, nodes: Iterable[str]) -> list[str]:
+        self._changed()
+        return [v for v in nodes if self.tables.pop(v, None)]
+
+    def _changed(self) -> None:
+        self._derived.clear()
+        self.__dict__.pop("dag", None)
+
+    def _leads_to(self, start: str, goal: str) -> bool:
+        """Searches from both ends in turn, so that adding to either end of a long chain costs nothing."""
+        down, up, below, above = [start], [goal], {start}, {goal}
+        while down and up and goal not in below and start not in above:
+            for todo, seen, neighbours in ((down, below, self._children), (up, above, self.parents)):
+                fresh = [u for u in neighbours[todo.pop()] if u not in seen]
+                seen.update(fresh)
+                todo += fresh
+        return goal in below or start in above
+
+    def _check_acyclic(self) -> None:
+        try:
+            self.dag  # noqa: B018
+        except CycleError as error:
+            (cycle,) = error.args
+            shown = cycle if len(cycle) <= 20 else [*cycle[:10], "...", *cycle[-9:]]
+            fix = "A Bayesian network has no cycles: remove one of these edges, or turn it round."
+            raise BnsymError(f"the edges make a cycle: {' -> '.join(shown)}", fix) from None
+
+
+def _check_name(name: str) -> None:
+    limits.NAME_LENGTH.enforce(len(name), "a name")
+    if not name.strip():
+        raise BnsymError("a name is empty")

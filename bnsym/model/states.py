@@ -1,0 +1,28 @@
+"""The many ways to say true and false."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from bnsym.errors import BnsymError, did_you_mean, listed
+
+BOOLEAN = ("true", "false")
+_TRUTH = dict.fromkeys(("true", "t", "yes", "1"), True) | dict.fromkeys(("false", "f", "no", "0"), False)
+
+
+def truth_pair(states: Sequence[str]) -> tuple[str, str] | None:
+    """The states that mean true and false, if that is what the states are."""
+    meaning = {_TRUTH.get(state.lower()): state for state in states[:2]}
+    return (meaning[True], meaning[False]) if len(states) == 2 and True in meaning and False in meaning else None
+
+
+def find_state(v: str, states: Sequence[str], state: str | bool) -> str:
+    if isinstance(state, str) and state in states:
+        return state
+    pair, meaning = truth_pair(states), state if isinstance(state, bool) else _TRUTH.get(state.lower())
+    if pair and meaning is not None:
+        return pair[not meaning]
+    choices = f"Its states are {listed(states)}."
+    if isinstance(state, bool):
+        raise BnsymError(f"{v} is not true or false", f"{choices} Name one, as in {v}={states[0]}.", about=v)
+    raise BnsymError(f"{v} has no state {state}", f"{choices} {did_you_mean(state, states)}".strip(), about=state)

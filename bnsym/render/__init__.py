@@ -1,0 +1,1 @@
+"""From blocks to each output format."""

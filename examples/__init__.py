@@ -1,0 +1,1 @@
+"""The example sheets, shipped as bnsym.examples."""

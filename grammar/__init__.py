@@ -1,0 +1,1 @@
+"""The lark grammars, shipped as bnsym.grammar."""
