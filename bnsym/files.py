@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import math
 import os
 import unicodedata
+from io import BufferedIOBase
 from pathlib import Path
 from typing import BinaryIO
 
@@ -19,17 +21,20 @@ def read_bytes(path: Path) -> bytes:
         raise BnsymError(f"cannot read {path}: {getattr(error, 'strerror', None) or error}") from None
 
 
-def read_stream(stream: BinaryIO, name: str) -> bytes:
+def read_stream(stream: BinaryIO | BufferedIOBase, name: str) -> bytes:
     data = stream.read(limits.FILE_SIZE.most + 1)
     limits.FILE_SIZE.enforce(len(data), name)
     return data
 
 
-def decode(data: bytes, name: str) -> str:
+def decode(data: bytes, name: str, legacy: str = "cp1252") -> str:
+    """The text in the first encoding that fits. The library's own ranking takes `A → B` for Windows-1252."""
     from charset_normalizer import from_bytes
 
-    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1, preemptive_behaviour=False).best()
-    if match is None:
+    encodings = ["utf_16", "utf_8", legacy]  # UTF-16 fits only with its byte-order mark
+    matches = from_bytes(data, cp_isolation=encodings, threshold=math.inf, preemptive_behaviour=False)
+    match = min(matches, key=lambda match: match.encoding not in encodings[:2], default=None)
+    if match is None or "\0" in str(match):
         raise BnsymError(f"{name} is not text in UTF-8, UTF-16 or Windows-1252", "Save it as UTF-8.")
     return normalize(str(match))
 

@@ -1,1 +1,100 @@
-"""Other tools' network files."""
+"""Other tools' network files. Every run imports this, so each format is imported only when it is met."""
+
+from __future__ import annotations
+
+import re
+from importlib import import_module
+from pathlib import PurePath
+from typing import NamedTuple
+
+from bnsym import files, limits
+from bnsym.errors import BnsymError, listed
+from bnsym.model.network import Network
+
+
+class Format(NamedTuple):
+    module: str  # has read(draft) and write(export)
+    title: str
+    extensions: tuple[str, ...]
+    signature: str  # found near the start of such a file, and never in a sheet
+
+
+FORMATS = (
+    Format("xdsl", "XDSL", (".xdsl",), r"\A\s*+<[\s\S]*?(?<=<)smile\b"),
+    Format("xmlbif", "XMLBIF", (".xmlbif", ".bifxml", ".xml"), r"\A\s*+<[?!\w]"),
+    Format("bif", "BIF", (".bif",), r"(?:^|\})[ \t]*+variable[ \t]++[^{}\n#]{1,600}+\s*+\{(?=[^}]{0,999}?\btype\s)"),
+    Format("net", "NET", (".net", ".hugin", ".oobn"), r"(?:^|\})[ \t]*+(?:net|(?:node|class)[ \t]++[\w.]++)\s*+\{"),
+    Format("uai", "UAI", (".uai",), r"\A(?:\s|#.*+)*+(?:BAYES|MARKOV|[VH]-CREDAL|CAUSAL)(?:\s|#.*+)++[0-9]"),
+    Format("dot", "DOT", (".dot", ".gv"), r'(?i)^[ \t]*+(?:strict\s++)?(?:di)?graph\b[ \t]*+(?:\w++|"[^"]*+")?\s*+\{'),
+    Format(
+        "dagitty", "dagitty", (".dagitty", ".dag"), r"^(?!>)[^#\n]*?\b(?:dag|pdag|mag|pag)[ \t]*+\{|\A\s*+dag\s*+\{"
+    ),
+    Format("modelstring", "a model string", (".modelstring", ".bnlearn"), r'\A\s*+"?\[[^][]++\]'),
+)
+_OPENING = 65_536  # characters searched for a signature
+_DECLARED_ENCODING = rb"""\s*<\?xml[^>]*?encoding=["']([\w-]+)"""
+
+
+def read(data: bytes, name: str) -> tuple[Network, list[str]] | str:
+    """The network in a file and notes on how it was read, or the text if the file is a sheet."""
+    if data.startswith(b"\x1f\x8b"):
+        data = _gunzip(data, name)
+    declared = re.match(_DECLARED_ENCODING, data) if b"<?xml" in data[:200] else None
+    text = files.decode(data, name, declared[1].decode()) if declared else files.decode(data, name)
+    found = _recognise(text[:_OPENING], _extension(name))
+    if found is None:
+        return text
+    from bnsym.formats.draft import Draft
+
+    return Draft(text, name).filled_by(import_module(f"{__name__}.{found.module}").read)
+
+
+def write(network: Network, name: str) -> tuple[bytes, list[str]]:
+    """The file in the format that its name asks for, and notes on what that format could not hold."""
+    extension = _extension(name)
+    notes: list[str] = []
+    if extension == ".bn":
+        text = import_module("bnsym.language.writer").network_text(network)
+    elif found := _by_extension(extension):
+        from bnsym.formats.export import Export
+
+        export = Export(network, found.title)
+        text, notes = export.written_by(import_module(f"{__name__}.{found.module}").write)
+    else:
+        known = listed([".bn", *(each.extensions[0] for each in FORMATS)])
+        raise BnsymError(f"cannot tell which format to write from the name {name}", f"End it with one of {known}.")
+    limits.OUTPUT.enforce(len(text), name)
+    if name.lower().endswith(".gz"):
+        import gzip
+
+        return gzip.compress(text.encode(), compresslevel=6, mtime=0), notes
+    return text.encode(), notes
+
+
+def _extension(name: str) -> str:
+    return PurePath(name.lower().removesuffix(".gz")).suffix
+
+
+def _by_extension(extension: str) -> Format | None:
+    return next((each for each in FORMATS if extension in each.extensions), None)
+
+
+def _recognise(opening: str, extension: str) -> Format | None:
+    """The content may overrule the extension: Weka saves XMLBIF as .bif, and dagitty's text gets saved as .dot."""
+    if extension == ".bn":
+        return None
+    named = _by_extension(extension)
+    candidates = [named, *FORMATS] if named and named.module != "xmlbif" else FORMATS
+    return next((each for each in candidates if re.search(each.signature, opening, re.MULTILINE)), named)
+
+
+def _gunzip(data: bytes, name: str) -> bytes:
+    import gzip
+    import io
+    import zlib
+
+    try:
+        with gzip.GzipFile(fileobj=io.BytesIO(data)) as stream:
+            return files.read_stream(stream, f"{name}, unpacked,")
+    except (OSError, EOFError, zlib.error) as error:
+        raise BnsymError(f"{name} is a damaged gzip file: {error}", "Download or compress it again.") from None

@@ -1,0 +1,56 @@
+"""The edges of a drawn graph, for the formats that hold no tables."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Collection
+
+from bnsym import limits
+from bnsym.errors import BnsymError, listed
+from bnsym.formats.draft import Draft
+
+
+class Arrows:
+    def __init__(self, draft: Draft) -> None:
+        self.draft = draft
+        self._edges: set[tuple[str, str]] = set()
+        self._confounded: dict[frozenset[str], tuple[str, str]] = {}
+        self._count = 0
+
+    def join(self, left: Collection[str], arrow: str, right: Collection[str]) -> None:
+        """Every node on the left to every node on the right."""
+        self._count += len(left) * len(right)
+        limits.EDGES.enforce(self._count, "the network")
+        for a, b in itertools.product(left, right):
+            if arrow == "->":
+                self._add(a, b)
+            elif arrow == "<-":
+                self._add(b, a)
+            elif arrow != "<->":
+                kind = "undirected" if arrow == "--" else "only partly directed"
+                fix = "Every edge of a Bayesian network has a direction: choose one."
+                raise BnsymError(f"the edge between {a} and {b} is {kind}", fix)
+            elif a == b:
+                raise BnsymError(f"{a} <-> {a} joins a node to itself")
+            else:
+                self._confounded.setdefault(frozenset((a, b)), (a, b))
+
+    def add_hidden_parents(self) -> None:
+        """Last of all, when every name that is taken is known."""
+        added = []
+        for a, b in self._confounded.values():
+            stem = f"U_{a[:100]}_{b[:100]}"
+            names = itertools.chain([stem], (f"{stem}_{i}" for i in itertools.count(len(added) + 2)))
+            hidden = next(name for name in names if name not in self.draft.parents)
+            self.draft.add_node(hidden)
+            self.draft.parents[a].append(hidden)
+            self.draft.parents[b].append(hidden)
+            added.append(f"{hidden} for {a} <-> {b}")
+        if added:
+            self.draft.notes.append(f"Each two-headed arrow became a hidden common parent: {listed(added)}.")
+
+    def _add(self, parent: str, child: str) -> None:
+        if (parent, child) not in self._edges:
+            self._edges.add((parent, child))
+            self.draft.parents[child].append(parent)
+            self.draft.offsets[child] = self.draft.offset

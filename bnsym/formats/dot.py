@@ -1,0 +1,124 @@
+"""Graphviz's DOT. An edge points the way that it is drawn."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from lark import Token, Tree
+
+from bnsym import limits
+from bnsym.errors import BnsymError
+from bnsym.formats.arrows import Arrows
+from bnsym.formats.draft import Draft, counted
+from bnsym.formats.syntax import branches, parse, start, tokens
+
+if TYPE_CHECKING:
+    from bnsym.formats.export import Export
+
+_ARROWS = {(False, True): "->", (True, False): "<-", (True, True): "<->", (False, False): "--"}
+_MEANINGFUL = ("dir", "arrowhead", "arrowtail", "style", "label")
+
+
+def read(draft: Draft) -> None:
+    graph = parse("dot", draft.text, draft)
+    (kind,) = tokens(graph)
+    draft.offset = start(kind)
+    if kind.type == "GRAPH":
+        raise BnsymError("this graph is undirected", "A Bayesian network is a digraph, with edges such as a -> b.")
+    draft.name = "".join(map(_text, branches(graph, "name")))
+    reader = _Reader(draft)
+    reader.subgraph(graph, {})
+    reader.arrows.add_hidden_parents()
+    # Tools that number their nodes keep the real names in labels.
+    uses = Counter(reader.labels.values())
+    draft.labels = {v: label for v, label in reader.labels.items() if uses[label] == 1 and label not in draft.parents}
+    if reader.invisible:
+        draft.notes.append(f"Left out {counted(reader.invisible, 'invisible edge')} that only served the layout.")
+
+
+class _Reader:
+    def __init__(self, draft: Draft) -> None:
+        self.draft, self.arrows = draft, Arrows(draft)
+        self.labels: dict[str, str] = {}
+        self.invisible = 0
+        self._named: dict[str, tuple[dict[str, None], dict[str, str]]] = {}  # a subgraph may be opened again
+
+    def subgraph(self, tree: Tree[Token], inherited: dict[str, str]) -> dict[str, None]:
+        """Returns its nodes. Defaults for edges last until its closing brace."""
+        name = "".join(map(_text, branches(tree, "name"))) if tree.data == "subgraph" else ""
+        members, own = self._named.setdefault(name, ({}, {})) if name else ({}, {})
+        for statement in branches(tree, "edge_defaults", "chain"):
+            if statement.data == "edge_defaults":
+                own |= _attributes(statement)
+            else:
+                members |= self._chain(statement, inherited | own)
+        return members
+
+    def _chain(self, chain: Tree[Token], defaults: dict[str, str]) -> dict[str, None]:
+        parts = list(branches(chain, "nodes", "subgraph"))
+        ends = [self._nodes(part) if part.data == "nodes" else self.subgraph(part, defaults) for part in parts]
+        attributes = _attributes(chain)
+        label = attributes.get("label", "")
+        if (
+            [part.data for part in parts] == ["nodes"]
+            and label.isidentifier()
+            and len(label) <= limits.NAME_LENGTH.most
+        ):
+            self.labels |= dict.fromkeys(ends[0], label)
+        attributes = defaults | attributes
+        for left, operator, right in zip(ends, tokens(chain), ends[1:]):
+            self.draft.offset = start(operator)
+            if "invis" in attributes.get("style", ""):
+                self.invisible += len(left) * len(right)
+            else:
+                self.arrows.join(left, _arrow(attributes) if operator == "->" else "--", right)
+        return {v: None for end in ends for v in end}
+
+    def _nodes(self, tree: Tree[Token]) -> dict[str, None]:
+        nodes: dict[str, None] = {}
+        for name in branches(tree, "name"):
+            self.draft.offset, v = start(tokens(name)[0]), _text(name)
+            self.draft.add_node(v)
+            nodes[v] = None
+        return nodes
+
+
+def _text(name: Tree[Token]) -> str:
+    return "".join(map(_unquoted, tokens(name)))
+
+
+def _unquoted(token: Token) -> str:
+    if token.type == "QUOTED_NAME":
+        return re.sub(r"\\[\s\S]", lambda pair: {'\\"': '"', "\\\n": ""}.get(pair[0], pair[0]), token[1:-1])
+    return token[1:-1] if token.type == "HTML_LABEL" else str(token)
+
+
+def _attributes(statement: Tree[Token]) -> dict[str, str]:
+    pairs = ([*map(_text, branches(attribute))] for attribute in branches(statement, "attribute"))
+    return {pair[0]: pair[-1] for pair in pairs if pair[0] in _MEANINGFUL}
+
+
+def _arrow(attributes: dict[str, str]) -> str:
+    """bnlearn draws an undirected edge with dir=none; Tetrad draws every edge with dir=both, and names each end."""
+    direction = attributes.get("dir")
+    tail = attributes.get("arrowtail") if direction in ("back", "both") else "none"
+    head = attributes.get("arrowhead") if direction not in ("back", "none") else "none"
+    return "o-o" if "odot" in (tail, head) else _ARROWS[tail != "none", head != "none"]
+
+
+def write(export: Export) -> Iterator[str]:
+    quotable = r"(?:[^\\\n\r\0]|\\[^\"\n\r\0])+"
+    export.restrict(quotable)
+    export.omit_tables()
+    yield f"digraph {_quoted(export.network_name(quotable))} {{" if export.network.name else "digraph {"
+    yield from (f"  {_quoted(name)};" for name in export.names.values())
+    for v, name in export.names.items():
+        yield from (f"  {_quoted(parent)} -> {_quoted(name)};" for parent in export.parents(v))
+    yield "}"
+
+
+def _quoted(name: str) -> str:
+    return '"' + name.replace('"', '\\"') + '"'

@@ -1,0 +1,76 @@
+"""Rows of numerals become rows of exact numbers that sum to one. Every format's tables pass through here."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from fractions import Fraction
+
+from bnsym.errors import BnsymError
+from bnsym.limits import Limit
+from bnsym.model.formulas import number
+from bnsym.model.network import Row
+
+DIGITS = Limit(100_000_000, "digits")  # of all the distinct rows of a file, which exponents and noisy-MAX expand
+TOLERANCE = 100  # a row may miss 1 by one part in this many
+
+
+class RowError(BnsymError):
+    """Its cause says what is wrong, and is waiting for the name of the row to go before it."""
+
+
+class Rows:
+    """Rows that are written alike are one object, as are numbers, so later stages can remember them by identity."""
+
+    def __init__(self) -> None:
+        self.are_weights = False  # whether any positive sum will do
+        self.known: dict[str, Row] = {}
+        self.rescaled: dict[int, tuple[int, int]] = {}  # what a row summed to, as a ratio, by the row's id
+        self._numbers: dict[str, Fraction] = {}
+        self._ratios: dict[str, tuple[int, int]] = {}
+        self._digits = 0
+
+    def of(self, text: str) -> Row:
+        """The row whose numerals are separated by blanks or commas."""
+        numerals = text.replace(",", " ").split()
+        ratios = [self._ratios.get(numeral) or self._learn(numeral) for numeral in numerals]
+        one = math.lcm(*[denominator for _, denominator in ratios])
+        weights = [numerator * (one // denominator) for numerator, denominator in ratios]
+        total = sum(weights)
+        self.spend(len(weights) * total.bit_length())
+        if total == one:
+            row: Row = tuple([self._numbers[numeral] for numeral in numerals])
+        elif total and (self.are_weights or TOLERANCE * abs(total - one) <= one):
+            row = tuple([Fraction(weight, total) if weight else self._zero for weight in weights])
+            self.rescaled[id(row)] = total, one
+        else:
+            fix = "The numbers of a row must sum to 1, to within 0.01." if total else "No state would be possible."
+            raise RowError(f"sums to {roughly(total, one)}, not 1", fix)
+        self.known[text] = row
+        return row
+
+    def spend(self, bits: int) -> None:
+        self._digits += bits * 3 // 10
+        DIGITS.enforce(self._digits, "the network, with its numbers written out,")
+
+    def _learn(self, numeral: str) -> tuple[int, int]:
+        self._numbers[numeral] = value = number(numeral)
+        self._ratios[numeral] = ratio = value.as_integer_ratio()
+        if ratio[0] < 0:
+            raise RowError(f"has the negative number {numeral[:40]}", about=numeral)
+        return ratio
+
+    _zero = Fraction(0)
+
+
+def roughly(numerator: int, denominator: int, digits: int = 6) -> str:
+    from decimal import Context
+
+    value = Context(digits).divide(numerator, denominator).normalize()
+    return format(value, "f" if -5 < value.adjusted() < 9 else "e")
+
+
+def as_weights(row: Sequence[Fraction]) -> tuple[list[int], int]:
+    """The numerators over the least common denominator, and that denominator."""
+    denominator = math.lcm(*(p.denominator for p in row))
+    return [p.numerator * (denominator // p.denominator) for p in row], denominator

@@ -1,0 +1,129 @@
+"""The format of the UAI competitions. It has no names, so variables and states go by their indices."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+from typing import TYPE_CHECKING
+
+from bnsym import limits
+from bnsym.errors import BnsymError, listed
+from bnsym.formats.draft import Draft
+from bnsym.formats.rows import RowError, Rows
+
+if TYPE_CHECKING:
+    from bnsym.formats.export import Export
+
+# pyAgrum does not sign its files, but it names the child after each scope in just this way.
+_PYAGRUM = r"\ABAYES\n\d+\n(?:\d+ )++\n\d+\n(?:\d[\d ]*+(?<=\d   )# .*\n)++\n"
+
+
+class _Words:
+    def __init__(self, draft: Draft) -> None:
+        self.draft = draft
+        self.words = (word for word in re.finditer(r"#.*|[^\s#]+", draft.text) if word[0][0] != "#")
+
+    def take(self, count: int, what: str) -> list[str]:
+        words = list(islice(self.words, count))
+        if len(words) < count:
+            self.draft.offset = len(self.draft.text.rstrip())
+            raise BnsymError(f"expected {what}, but the file ends", "Is the file cut short?")
+        if words:
+            self.draft.offset = words[0].start()
+        return [word[0] for word in words]
+
+    def integer(self, what: str, limit: limits.Limit) -> int:
+        (word,) = self.take(1, what)
+        if not (word.isascii() and word.isdigit() and len(word) < 100):
+            raise BnsymError(f"expected {what}, but found {word[:30]!r}")
+        limit.enforce(int(word), what)
+        return int(word)
+
+
+def read(draft: Draft) -> None:
+    words = _Words(draft)
+    (header,) = words.take(1, "BAYES")
+    if header.upper() not in ("BAYES", "MARKOV"):
+        raise BnsymError(f"expected BAYES, but found {header[:30]!r}", "Credal and causal models are not read.")
+    for v in range(words.integer("the number of variables", limits.NODES)):
+        size = words.integer(f"the number of states of variable {v}", limits.STATES)
+        draft.spend_cells(size)
+        draft.declare(str(v), [str(state) for state in range(size)])
+    try:
+        _tables(draft, words, _scopes(draft, words))
+    except BnsymError as error:
+        if header.upper() == "MARKOV":
+            error.cause = f"this MARKOV file is not a Bayesian network: {error.cause}"
+        raise
+    if header.upper() == "MARKOV":
+        draft.notes.append("The file says MARKOV, but its functions are the tables of a Bayesian network.")
+    if re.match(_PYAGRUM, draft.text):
+        draft.settle_pyagrum_order("# {}")
+
+
+def _scopes(draft: Draft, words: _Words) -> list[str]:
+    """The variable that each table belongs to, which is the last of its scope."""
+    scopes = []
+    for _ in range(words.integer("the number of tables", limits.NODES)):
+        scope = words.take(words.integer("the size of a scope", limits.NODES), "a variable")
+        if not scope:
+            raise BnsymError("this scope is empty")
+        scopes.append((draft.offset, scope))
+    child_first = len({scope[0] for _, scope in scopes}) == len(scopes) > len({scope[-1] for _, scope in scopes})
+    for draft.offset, (*parents, v) in scopes:
+        if child_first and v in draft.tables:
+            fix = "UAI puts the child last, and the order of the numbers depends on it."
+            raise BnsymError(f"{v} has two tables: the scopes seem to put the child first", fix)
+        draft.open_table(v, parents)
+    return [scope[-1] for _, scope in scopes]
+
+
+def _tables(draft: Draft, words: _Words, children: list[str]) -> None:
+    tables = []
+    for v in children:
+        size = words.integer(f"the size of the table of {v}", limits.TABLE)
+        draft.expect(size, draft.height(v) * len(draft.states[v]), "number", f"the table of {v}")
+        numerals = words.take(size, f"a number in the table of {v}")
+        tables.append((draft.offset, v, numerals))
+    if extra := next(words.words, None):
+        draft.offset = extra.start()
+        raise BnsymError(f"expected the end of the file, but found {extra[0][:30]!r}")
+    try:
+        for draft.offset, v, numerals in tables:
+            draft.fill(v, numerals)
+    except RowError as error:
+        offset = draft.offset
+        if not _fill_as_pgmpy(draft, tables):
+            draft.offset = offset
+            raise error from None
+
+
+def _fill_as_pgmpy(draft: Draft, tables: list[tuple[int, str, list[str]]]) -> bool:
+    """pgmpy writes its scopes backwards. Whether every row sums to 1 when they are read so."""
+    parents, draft.rows = dict(draft.parents), Rows()
+    try:
+        for draft.offset, v, numerals in tables:
+            draft.parents[v] = parents[v][::-1]
+            draft.fill(v, numerals, child_slowest=True)
+    except RowError:
+        return False
+    draft.notes.append(
+        "The rows sum to 1 only with the child slowest, as pgmpy writes UAI, so they were read that way."
+    )
+    return True
+
+
+def write(export: Export) -> Iterator[str]:
+    network = export.network
+    index = {v: str(i) for i, v in enumerate(network.parents)}
+    if any(v != i for v, i in index.items()):
+        export.notes.append(f"UAI has no names, so the nodes are numbered from 0 in this order: {listed(index, 40)}.")
+    export.omit("state names", [v for v in index if any(s != str(i) for i, s in enumerate(network.states[v]))])
+    export.omit_name()
+    yield f"BAYES\n{len(index)}\n{' '.join(str(len(network.states[v])) for v in index)}\n{len(index)}"
+    for v, parents in network.parents.items():
+        yield f"{len(parents) + 1} {' '.join(index[u] for u in [*parents, v])}"
+    for v, parents in network.parents.items():
+        yield f"\n{network.size([*parents, v])}"
+        yield from export.rows(v)

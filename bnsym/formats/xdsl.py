@@ -1,0 +1,118 @@
+"""GeNIe's XDSL. A node goes by its id."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import TYPE_CHECKING
+
+from bnsym.errors import BnsymError, listed
+from bnsym.formats.draft import Draft, not_a_chance_node
+from bnsym.formats.markup import DECLARATION, Element, parse
+from bnsym.formats.rows import as_weights
+
+if TYPE_CHECKING:
+    from bnsym.formats.export import Export
+
+_KINDS = {"mau": "multi-attribute utility", "equation": "continuous (equation)"}
+
+
+def read(draft: Draft) -> None:
+    smile = parse(draft, "smile")
+    draft.name = smile.attributes.get("id", "")
+    nodes = [(node.attributes.get("id", ""), node) for node in smile.one("nodes", draft).children]
+    for v, node in nodes:
+        draft.offset = node.offset
+        if node.tag == "noisyadder":
+            raise BnsymError(f"{v} is a noisy-adder node", "In GeNIe, change its type to Chance - General.")
+        if node.tag not in _TABLES:
+            raise not_a_chance_node(v, _KINDS.get(node.tag, node.tag))
+        draft.declare(v, [state.attributes.get("id", "") for state in node.all("state")])
+    for v, node in nodes:
+        draft.offset = node.offset
+        draft.open_table(v, [parent for parents in node.all("parents") for parent in parents.text.split()])
+        _TABLES[node.tag](draft, v, node)
+    if any(dynamic.children for dynamic in smile.all("dynamic")):
+        draft.notes.append("This is a dynamic network, and only its first time slice was read.")
+    apps = [genie.attributes.get("app", "") for each in smile.all("extensions") for genie in each.all("genie")]
+    if any("agrum" in app.lower() for app in apps) or "created by pyAgrum" in draft.text[: smile.offset]:
+        draft.settle_pyagrum_order("<!-- {} -->")
+
+
+def _cpt(draft: Draft, v: str, node: Element) -> None:
+    draft.fill(v, node.one("probabilities", draft).text.split())
+
+
+def _deterministic(draft: Draft, v: str, node: Element) -> None:
+    results, states = node.one("resultingstates", draft).text.split(), draft.states[v]
+    draft.expect(len(results), draft.height(v), "resulting state", v)
+    rows = {}
+    for result in dict.fromkeys(results):
+        if result not in states:
+            raise BnsymError(f"{v} has no state {result}", f"Its states are {listed(states)}.", about=result)
+        rows[result] = draft.row(v, None, " ".join("1" if state == result else "0" for state in states))
+    draft.tables[v] = {key: rows[result] for key, result in zip(draft.keys(v), results)}
+
+
+def _noisy_max(draft: Draft, v: str, node: Element) -> None:
+    """P(v is at state k or later) is the product of that tail over the leak and each parent's active column."""
+    width, sizes = len(draft.states[v]), [len(draft.states[parent]) for parent in draft.parents[v]]
+    numerals = node.one("parameters", draft).text.split()
+    draft.expect(len(numerals), (sum(sizes) + 1) * width, "parameter", f"the noisy-MAX {v}")
+    columns = [_tails(draft, v, numerals[i : i + width]) for i in range(0, len(numerals), width)]
+    strengths = node.one("strengths", draft).text.split() if sizes else []
+    draft.expect(len(strengths), sum(sizes), "strength", f"the noisy-MAX {v}")
+    products = [columns.pop()]
+    bits, pairs = products[0][0].bit_length(), zip(strengths, columns)
+    for parent, size in zip(draft.parents[v], sizes):
+        by_state = dict(itertools.islice(pairs, size))
+        if by_state.keys() != {str(i) for i in range(size)}:
+            raise BnsymError(f"the strengths of {v} must list each of 0 to {size - 1} once, for its parent {parent}")
+        bits += max(tails[0] for tails in by_state.values()).bit_length()
+        draft.rows.spend(bits * len(products) * size * width)
+        products = [[*map(math.prod, zip(tails, by_state[str(i)]))] for tails in products for i in range(size)]
+    draft.tables[v] = {
+        key: tuple(Fraction(tail - rest, tails[0]) for tail, rest in itertools.pairwise([*tails, 0]))
+        for key, tails in zip(draft.keys(v), products)
+    }
+
+
+def _tails(draft: Draft, v: str, numerals: list[str]) -> list[int]:
+    """The sums from each state onwards, as numerators over the first of them."""
+    weights, _ = as_weights([p for p in draft.row(v, None, " ".join(numerals)) if isinstance(p, Fraction)])
+    return list(itertools.accumulate(reversed(weights)))[::-1]
+
+
+_TABLES = {"cpt": _cpt, "deterministic": _deterministic, "noisymax": _noisy_max}
+
+
+def write(export: Export) -> Iterator[str]:
+    identifier = r"(?![\d_])\w+"
+    export.restrict(identifier, r"\w+")
+    title = export.network_name(identifier)
+    yield f'{DECLARATION}\n<smile version="1.0" id="{title}" numsamples="10000">\n  <nodes>'
+    for v, name in export.names.items():
+        yield f'    <cpt id="{name}">'
+        yield from (f'      <state id="{state}" />' for state in export.states[v])
+        if parents := export.parents(v):
+            yield f"      <parents>{' '.join(parents)}</parents>"
+        yield f"      <probabilities>{' '.join(export.rows(v))}</probabilities>\n    </cpt>"
+    yield f'  </nodes>\n  <extensions>\n    <genie version="1.0" app="bnsym" name="{title}">'
+    for name, (x, y) in zip(export.names.values(), _layers(export)):
+        yield f'      <node id="{name}">\n        <name>{name}</name>'
+        yield '        <interior color="e5f6f7" />\n        <outline color="000080" />'
+        yield '        <font color="000000" name="Arial" size="8" />'
+        yield f"        <position>{x} {y} {x + 100} {y + 40}</position>\n      </node>"
+    yield "    </genie>\n  </extensions>\n</smile>"
+
+
+def _layers(export: Export) -> Iterator[tuple[int, int]]:
+    """Each node below its parents, since GeNIe draws nodes where the file says."""
+    depth: dict[str, int] = {}
+    filled: dict[int, int] = {}
+    for v in export.names:
+        level = depth[v] = max((depth[parent] + 1 for parent in export.network.parents[v]), default=0)
+        filled[level] = filled.get(level, -1) + 1
+        yield 20 + 130 * filled[level], 20 + 90 * level
