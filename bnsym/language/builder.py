@@ -1,0 +1,179 @@
+"""Builds a statement from each rule of grammar/bnsym.lark."""
+
+from __future__ import annotations
+
+import itertools
+import re
+from typing import Any
+
+from lark import Token, Transformer, v_args
+
+from bnsym import limits
+from bnsym.errors import BnsymError, did_you_mean
+from bnsym.kernel.terms import Symbol, Value
+from bnsym.language import expressions
+from bnsym.language import statements as s
+from bnsym.language.diagnostics import USAGE
+from bnsym.language.expressions import Binder, Bracketed, Piece, bare
+from bnsym.language.statements import Expression, Mention, Names, Operation, Probability
+from bnsym.model.formulas import number
+
+
+class Braced(tuple[str, ...]):
+    """Names that stood in { }."""
+
+
+@v_args(inline=True)
+class Builder(Transformer[Token, Any]):
+    # These rules have just the fields of their statement.
+    title, notation, network, load = s.Title, s.Notation, s.NewNetwork, s.Load
+    declare_states, label, position = s.States, s.Label, s.Position
+    assume, observe, undo = s.Assume, s.Observe, s.Undo
+    equation, compare, sensitivity = s.Equation, s.Compare, s.Sensitivity
+    joint, parameters, trios, blanket = s.Joint, s.Parameters, s.Trios, s.Blanket
+    separate, moralize, cpdag, equivalent = s.Separate, s.Moralize, s.Cpdag, s.Equivalent
+    imap, imap_for, backdoor, nodes = s.Imap, s.ImapFor, s.Backdoor, s.Graph
+    mention, binder, bracketed, braced = Mention, Binder, Bracketed, Braced
+
+    def start(self, statement: s.Statement) -> s.Statement:
+        return statement
+
+    plain = start
+
+    def names(self, *items: Any) -> tuple[Any, ...]:
+        return items
+
+    states = mentions = conditions = names
+
+    def prose(self, line: Token) -> s.Prose:
+        return s.Prose(line[1:].strip())
+
+    def name(self, token: Token) -> str:
+        if token.type == "STRING":
+            return re.sub(r'\\(["\\])', r"\1", token[1:-1])
+        return token.replace("′", "'").replace("’", "'")
+
+    def state(self, *tokens: Token) -> str:
+        return "-" * (len(tokens) - 1) + self.name(tokens[-1])
+
+    def edges(self, *pieces: Any) -> s.Graph:
+        groups, arrows = pieces[::2], pieces[1::2]
+        for group in groups[1:-1]:
+            if len(group) > 1 and not isinstance(group, Braced):
+                fix = f"Write {{{', '.join(group)}}} if both arrows take the whole list; otherwise put ; for the comma."
+                raise BnsymError("a list between two arrows is ambiguous", fix, about=",")
+        limits.EDGES.enforce(sum(len(a) * len(b) for a, b in itertools.pairwise(groups)), "this statement")
+        edges = (
+            (a, b) if arrow.type == "RIGHT" else (b, a)
+            for before, arrow, after in zip(groups, arrows, groups[1:])
+            for a in before
+            for b in after
+        )
+        return s.Graph(tuple(itertools.chain(*groups)), tuple(edges))
+
+    def remove(self, *pieces: Any) -> s.Remove:
+        return s.Remove(self.edges(*pieces))
+
+    def factors(self, *factors: Probability) -> s.Graph:
+        parents: dict[str, Names] = {}
+        for event, given, do in factors:
+            v = event[0].name
+            if do or len(event) > 1 or any(mention.state is not None for mention in event + given):
+                raise BnsymError(
+                    "a factor is one node given its parents, with no states", "Such as P(G | D, I).", about=v
+                )
+            if v in parents:
+                raise BnsymError(f"{v} has two factors", about=v)
+            parents[v] = tuple(mention.name for mention in given)
+        return s.Graph(tuple(parents), tuple((p, v) for v, ps in parents.items() for p in ps))
+
+    def assume_word(self, word: Token) -> s.Assume:
+        if word != "positive":
+            raise BnsymError(f"cannot assume {word}", "Write assume A _|_ B | C, or assume positive.", about=word)
+        return s.Assume(None)
+
+    def forget(self, nodes: Names | None) -> s.Forget:
+        return s.Forget(nodes or ())
+
+    def show(self, nodes: Names | None) -> s.Show:
+        return s.Show(nodes or ())
+
+    def independence(self, x: Names, y: Names, given: Names | None) -> s.Independence:
+        return s.Independence(x, y, given or ())
+
+    def prove(self, claim: s.Independence) -> s.Independence:
+        return claim._replace(prove=True)
+
+    def prove_equation(self, left: Expression, right: Expression) -> s.Equation:
+        return s.Equation(left, right, prove=True)
+
+    def check(self, *terms: Expression) -> s.Check:
+        return s.Check(terms)
+
+    def paths(self, start: str, end: str, given: Names | None) -> s.Paths:
+        return s.Paths(start, end, given or ())
+
+    def separated(self, x: Names, given: Names | None) -> s.Separated:
+        return s.Separated(x, given or ())
+
+    def independencies(self, every: Token | None) -> s.Independencies:
+        return s.Independencies(every is not None)
+
+    def solve(self, left: Expression, right: Expression, unknown: Token) -> s.Solve:
+        return s.Solve(left, right, self.name(unknown))
+
+    def query(self, expression: Expression, order: Names | None) -> s.Query:
+        if isinstance(expression, Probability):
+            return s.Query(expression, order or ())
+        raise _no_statement(expression, "Ask for one probability, such as P(A | B), or write an equation with a ?.")
+
+    def entry(self, left: Expression, *values: Expression) -> s.Entry:
+        fix = "To ask whether an equation holds, end it with ?."
+        if not isinstance(left, Probability):
+            raise _no_statement(left, fix)
+        if any(map(expressions.has_probability, values)):
+            raise BnsymError("a table entry cannot contain a probability", fix, about="=")
+        return s.Entry(left, values)
+
+    def probability(
+        self, event: tuple[Mention, ...], conditions: tuple[Mention | list[Mention], ...] | None
+    ) -> Probability:
+        given = tuple(c for c in conditions or () if isinstance(c, Mention))
+        return Probability(event, given, tuple(m for c in conditions or () if isinstance(c, list) for m in c))
+
+    def intervention(self, mentions: tuple[Mention, ...]) -> list[Mention]:
+        return list(mentions)
+
+    def shorthand(self, sign: Token, name: str) -> Mention:
+        return Mention(name, sign.type == "PLUS")
+
+    def number(self, numeral: Token, percent: str = "") -> Value:
+        return Value(number(numeral) / 100 if percent else number(numeral), numeral + percent)
+
+    def symbol(self, token: Token) -> Symbol:
+        return Symbol(self.name(token))
+
+    def power(self, base: Expression | Bracketed, *rest: Any) -> Operation:
+        exponent = bare(rest[-1])
+        return Operation("^", (bare(base), Operation("-", (exponent,)) if len(rest) > 1 else exponent))
+
+    def product(self, *pieces: Piece) -> Expression:
+        return expressions.product(pieces)
+
+    def expression(self, *pieces: Any) -> Expression:
+        terms: list[Expression] = [
+            Operation("-", (piece,)) if isinstance(before, Token) and before.type == "MINUS" else piece
+            for before, piece in zip((None, *pieces), pieces)
+            if not isinstance(piece, Token)
+        ]
+        return expressions.within_limit(terms[0] if len(terms) == 1 else Operation("+", tuple(terms)))
+
+
+def _no_statement(expression: Expression, fix: str) -> BnsymError:
+    first = next(part for part in expressions.walk(expression) if not isinstance(part, Operation))
+    if not isinstance(first, Symbol):
+        return BnsymError("this is neither a table entry nor a question", fix)
+    if first.name.lower() in ("p", "pr"):
+        return BnsymError(f"{first.name} does not start a probability", "Write P(…), with a capital P.")
+    fix = did_you_mean(first.name, USAGE) or "A node on its own is written node A, and prose starts with >."
+    return BnsymError(f"no statement starts with {first.name} like this", fix)

@@ -1,0 +1,148 @@
+"""Applies the statements that build or change a network."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+from bnsym.errors import BnsymError, listed
+from bnsym.kernel.terms import Plus, State
+from bnsym.language import resolve
+from bnsym.language import statements as s
+from bnsym.language.writer import entry_text, name_text, value_text
+from bnsym.model.formulas import as_term
+from bnsym.model.network import Entry, Key, Network
+
+_WIDEST_FIGURE = 1000  # centimetres from the origin
+
+
+class Editor:
+    """Edits a copy of a network. It lasts until the next question, and within that time no entry is given twice."""
+
+    def __init__(self, network: Network) -> None:
+        self.network = network.copy()
+        self._given: dict[tuple[str, Key], set[int]] = {}  # for each row, the states that this editor has set
+
+    def copy(self) -> Editor:
+        twin = Editor(self.network)
+        twin._given = {row: set(states) for row, states in self._given.items()}
+        return twin
+
+    def apply(self, edit: s.Edit) -> list[str]:
+        """Returns the nodes whose tables had to be dropped."""
+        network, dropped = self.network, []
+        match edit:
+            case s.Graph(nodes, edges):
+                for v in nodes:
+                    network.add_node(self._named(v))
+                dropped = [v for a, b in edges for v in network.add_edge(self._named(a), self._named(b))]
+            case s.Remove(s.Graph(nodes, ())):
+                dropped = [u for v in resolve.node_sets(network, nodes)[0] for u in network.remove_node(v)]
+            case s.Remove(s.Graph(_, edges)):
+                dropped = [v for a, b in edges for v in network.remove_edge(network.node(a), network.node(b))]
+            case s.States(node, states):
+                dropped = network.set_states(network.node(node), states)
+            case s.Label(node, label):
+                network.set_label(network.node(node), label)
+            case s.Position(node, x, y):
+                network.positions[network.node(node)] = _coordinate(x), _coordinate(y)
+            case s.Entry():
+                self._enter(edit)
+        return dropped
+
+    def _named(self, name: str) -> str:
+        known = name in self.network.parents or name not in self.network.labels.values()
+        return name if known else self.network.node(name)
+
+    def _enter(self, entry: s.Entry) -> None:
+        network, (mention, *others) = self.network, entry.probability.event
+        if others or entry.probability.do:
+            fix = "To ask whether the equation holds, end it with ?."
+            raise BnsymError("a table entry is the probability of one node given its parents", fix)
+        v = network.node(mention.name)
+        key, states = self._key(v, entry.probability.given), network.states[v]
+        values = [_probability(resolve.formula(value)) for value in entry.values]
+        if len(values) > 1 or (mention.state is None and len(states) == 1):
+            self._check_list(v, mention, len(values))
+            new = dict(enumerate(values))
+        else:
+            new = {states.index(network.state(v, True if mention.state is None else mention.state)): values[0]}
+        old = network.tables.get(v, {}).get(key)
+        if old is None:
+            self._given[v, key] = set()
+        given, row = self._given.setdefault((v, key), set()), list(old or [None] * len(states))
+        for i in given & new.keys():
+            fix = "Is a ~ or a state missing? To try another value, ask a question first."
+            raise BnsymError(f"{entry_text(network, v, states[i], key)} is given twice", fix)
+        if old and not given and (old.count(None) <= 1 or any(old[i] is not None for i in new)):
+            if len(states) > 2 and len(new) == 1:
+                fix = f"List a value for each of {listed(states)}."
+                raise BnsymError(f"a row of {v} that has values can only be changed whole", fix, about=v)
+            row = [None] * len(states)
+        for i, value in new.items():
+            row[i] = value
+        _check_sum(v, row)
+        given.update(new)
+        network.set_row(v, key, tuple(row))
+
+    def _key(self, v: str, given: Sequence[s.Mention]) -> Key:
+        network, parents = self.network, self.network.parents[v]
+        (args,) = resolve.arguments(network, [s.Mention(m.name, True) if m.state is None else m for m in given])
+        setting = {arg.var: arg.state for arg in args if isinstance(arg, State)}
+        if setting.keys() != set(parents):
+            extra = [u for u in setting if u not in parents]
+            missing = listed(p for p in parents if p not in setting)
+            fault = f"{extra[0]} is not a parent of {v}" if extra else f"this entry leaves out {missing}"
+            rule = f"an entry of {v} conditions on exactly {listed(parents)}" if parents else f"{v} has no parents"
+            fix = "Give the edges before the entries. To ask whether the equation holds, end it with ?."
+            raise BnsymError(f"{fault}: {rule}", fix, about=extra[0] if extra else v)
+        return tuple(setting[p] for p in parents)
+
+    def _check_list(self, v: str, mention: s.Mention, length: int) -> None:
+        states = self.network.states[v]
+        if mention.state is not None:
+            raise BnsymError(f"one state of {v} cannot have a list of values", f"For a whole row, write {v} alone.")
+        if v not in self.network.declared:
+            fix = f"Add a line such as states {name_text(v)}: true, false, so that the order is clear."
+            raise BnsymError(f"a list of values needs a states line for {v}", fix, about=v)
+        if length != len(states):
+            cause = f"{v} has {len(states)} states, but the list has {length} values"
+            raise BnsymError(cause, f"Give one for each of {listed(states)}.", about=v)
+
+
+def _probability(value: Entry) -> Entry:
+    number = _constant(value)
+    if number is not None and not 0 <= number <= 1:
+        shown = value_text(number)[:40]
+        fix = f"For a percentage, write {shown}%." if 1 < number <= 100 else ""
+        raise BnsymError(f"{shown} is not a probability: it must lie between 0 and 1", fix, about=shown)
+    return value if number is None else number
+
+
+def _check_sum(v: str, row: Sequence[Entry | None]) -> None:
+    values = [value for value in row if value is not None]
+    if len(values) == 1 < len(row):
+        return
+    numbers = [value for value in values if isinstance(value, Fraction)]
+    known = sum(numbers, Fraction(0))
+    total = known if len(numbers) == len(values) else Plus(tuple(map(as_term, values)))
+    number = _constant(total)
+    if max(known, number or 0) > 1 or (len(values) == len(row) and number != 1):
+        shown = value_text(total if number is None else number)[:80]
+        fix = "Leave out one state, and it gets the remainder." if number is None else ""
+        raise BnsymError(f"this row of {v} sums to {shown}, not 1", fix, about=v)
+
+
+def _constant(value: Entry) -> Fraction | None:
+    if isinstance(value, Fraction):
+        return value
+    from bnsym.algebra.polynomials import constant
+
+    return constant(value)
+
+
+def _coordinate(expression: s.Expression) -> float:
+    value = resolve.formula(expression)
+    if not isinstance(value, Fraction) or abs(value) > _WIDEST_FIGURE:
+        raise BnsymError(f"a position is two numbers of centimetres, each within the limit of ±{_WIDEST_FIGURE}")
+    return float(value)

@@ -1,0 +1,101 @@
+"""What binds tighter in a product, which the grammar leaves flat."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple, TypeAlias
+
+from lark import Token
+
+from bnsym import limits
+from bnsym.errors import BnsymError
+from bnsym.kernel.terms import Symbol, Value
+from bnsym.language.statements import Expression, Names, Operation, Probability, Summation
+
+
+class Binder(NamedTuple):
+    names: Names
+
+
+class Bracketed(NamedTuple):
+    inner: Expression
+
+
+Piece: TypeAlias = Expression | Bracketed | Binder | Token
+
+
+def bare(piece: Expression | Bracketed) -> Expression:
+    return piece.inner if isinstance(piece, Bracketed) else piece
+
+
+def product(pieces: Sequence[Piece]) -> Expression:
+    """A sum reaches to the end. Side by side binds tighter than * and /, which group to the left."""
+    limits.NESTING.enforce(sum(isinstance(piece, Binder) for piece in pieces), "this term")
+    runs: list[list[Expression | Bracketed]] = [[]]  # of factors side by side
+    dividing, negative = [False], False
+    for i, piece in enumerate(pieces):
+        if isinstance(piece, Binder):
+            if i + 1 == len(pieces) or isinstance(pieces[i + 1], Token):
+                raise BnsymError("this sum has nothing to add up", "Write it as in sum[B] P(A, B).", about="sum")
+            runs[-1].append(Summation(piece.names, product(pieces[i + 1 :])))
+            break
+        if not isinstance(piece, Token):
+            runs[-1].append(piece)
+        elif piece.type == "MINUS":
+            negative = not negative
+        else:
+            runs.append([])
+            dividing.append(piece.type == "DIVIDED")
+    above: list[Expression] = []
+    for i, run in enumerate(runs):
+        _check_numerals(run)
+        if not dividing[i]:
+            above += map(bare, run)
+        elif len(run) > 1 and isinstance(run[0], Value) and isinstance(runs[i - 1][-1], Value):
+            _check_coefficient(run[0], [bare(factor) for factor in run[1:]])
+            above = [Operation("/", (_times(above), run[0])), *map(bare, run[1:])]
+        else:
+            above = [Operation("/", (_times(above), _times([bare(factor) for factor in run])))]
+    return Operation("-", (_times(above),)) if negative else _times(above)
+
+
+def within_limit(expression: Expression) -> Expression:
+    """Refuses nesting that later stages could not recurse through."""
+    level, depth = [expression], 0
+    while level := [inner for part in level for inner in _inside(part)]:
+        depth += 1
+    limits.NESTING.enforce(depth, "this term")
+    return expression
+
+
+def walk(expression: Expression) -> Iterator[Expression]:
+    yield expression
+    for inner in _inside(expression):
+        yield from walk(inner)
+
+
+def has_probability(expression: Expression) -> bool:
+    return any(isinstance(part, Probability | Summation) for part in walk(expression))
+
+
+def _inside(part: Expression) -> tuple[Expression, ...]:
+    return part.operands if isinstance(part, Operation) else (part.body,) if isinstance(part, Summation) else ()
+
+
+def _times(factors: Sequence[Expression]) -> Expression:
+    return factors[0] if len(factors) == 1 else Operation("*", tuple(factors))
+
+
+def _check_numerals(run: Sequence[Expression | Bracketed]) -> None:
+    for first, second in zip(run, run[1:]):
+        if isinstance(first, Value) and isinstance(second, Value):
+            cause = f"the numbers {first.numeral} and {second.numeral} have nothing between them"
+            raise BnsymError(cause, "Separate a row's numbers with commas, or multiply with *.", about=second.numeral)
+
+
+def _check_coefficient(divisor: Value, after: Sequence[Expression]) -> None:
+    """1/2 P(A) is half of P(A), but 1/2n is read both ways by those who write it."""
+    if not has_probability(within_limit(after[0])):
+        n = after[0].name if isinstance(after[0], Symbol) else "(…)"
+        cause = f"/{divisor.numeral}{n} is ambiguous: {n} could be above the line or below it"
+        raise BnsymError(cause, f"Write /({divisor.numeral}*{n}) or /{divisor.numeral} * {n}.", about="/")

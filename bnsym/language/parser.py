@@ -1,0 +1,103 @@
+"""Reads a sheet, one statement at a time."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from typing import NamedTuple
+
+from lark import Lark, Token, UnexpectedCharacters, UnexpectedToken
+
+from bnsym import limits
+from bnsym.errors import BnsymError, Place
+from bnsym.files import normalize
+from bnsym.language import diagnostics
+from bnsym.language.builder import Builder
+from bnsym.language.statements import Entry, Statement
+from bnsym.parsers import lalr
+
+_AFTER_A_NODE = ("RIGHT", "LEFT", "COMMA", "_INDEPENDENT")
+
+
+class Source(NamedTuple):
+    """Where a statement stands in its sheet."""
+
+    file: str
+    sheet: str
+    start: int
+    end: int
+    first_line: int = 1
+
+    @property
+    def text(self) -> str:
+        return self.sheet[self.start : self.end]
+
+    def place(self, word: str = "") -> Place:
+        """Of the word in the statement or, if it is not there, of the statement."""
+        edge = r"(?<![\w'])(?={}(?![\w']))" if word[:1].isalnum() else "(?={})"
+        found = re.search(edge.format(re.escape(word)), self.text)
+        place = Place.in_text(self.file, self.sheet, self.start + (found.start() if found else 0))
+        return place._replace(line=place.line + self.first_line - 1)
+
+    @contextmanager
+    def blamed(self) -> Iterator[None]:
+        """Gives this place to any error that has none."""
+        try:
+            yield
+        except BnsymError as error:
+            error.place = error.place or self.place(error.about)
+            raise
+
+
+class Parsed(NamedTuple):
+    statement: Statement
+    source: Source
+
+
+@cache
+def grammar() -> Lark:
+    return lalr("bnsym", lexer="basic", transformer=Builder())
+
+
+def parse(text: str, file: str = "<input>", first_line: int = 1) -> Iterator[Parsed]:
+    limits.FILE_SIZE.enforce(len(text), file)
+    whole = Source(file, normalize(text), 0, len(text), first_line)
+    tokens: list[Token] = []
+    try:
+        for token in grammar().lex(whole.sheet):
+            if token.type != "_END":
+                tokens.append(token)
+            elif tokens:
+                yield _statement(tokens, whole)
+                tokens = []
+    except UnexpectedCharacters as error:
+        with whole._replace(start=error.pos_in_stream or 0).blamed():
+            raise diagnostics.unexpected_character(error.char) from None
+    if tokens:
+        yield _statement(tokens, whole)
+
+
+def _statement(tokens: list[Token], whole: Source) -> Parsed:
+    source = Source(whole.file, whole.sheet, tokens[0].start_pos or 0, tokens[-1].end_pos or 0, whole.first_line)
+    parser, depth = grammar().parse_interactive(), 0
+    with source.blamed():
+        try:
+            for at, token in enumerate(tokens):
+                if token in diagnostics.USAGE and (at or (len(tokens) > 1 and tokens[1].type in _AFTER_A_NODE)):
+                    token.type = "NAME"
+                if (depth := depth + diagnostics.depth_change(token)) > limits.NESTING.most:
+                    limits.NESTING.enforce(depth, "this term")
+                parser.feed_token(token)
+            at = len(tokens)
+            statement: Statement = parser.feed_eof(tokens[-1])
+        except UnexpectedToken as error:
+            if tokens[0].type in ("CHECK", "PROVE", "SOLVE") and error.token == ",":
+                diagnostics.check_decimal_commas(source.text)
+            offset = source.end if at == len(tokens) else (token.end_pos or 0) - len(token.rpartition("\n")[2].lstrip())
+            with source._replace(start=offset).blamed():
+                raise diagnostics.unexpected_token(tokens, at, error.expected) from None
+        if isinstance(statement, Entry) and len(statement.values) > 1:
+            diagnostics.check_decimal_commas(source.text.rpartition("=")[2])
+    return Parsed(statement, source)

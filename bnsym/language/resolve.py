@@ -1,0 +1,132 @@
+"""Looks up the names in a statement, and turns what was typed into terms."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from fractions import Fraction
+
+from bnsym import limits
+from bnsym.errors import BnsymError
+from bnsym.kernel.terms import Arg, Index, Over, P, Plus, Power, State, Sum, Term, Times, Value
+from bnsym.language.expressions import has_probability, walk
+from bnsym.language.statements import Expression, Mention, Names, Operation, Probability, Summation
+from bnsym.model.formulas import as_term, negated
+from bnsym.model.network import Entry, Network
+
+
+def node_sets(network: Network, *sets: Iterable[str]) -> list[Names]:
+    """The nodes of each set. No node may stand twice."""
+    found = [tuple(map(network.node, names)) for names in sets]
+    seen: set[str] = set()
+    for nodes in found:
+        for v in nodes:
+            if v in seen:
+                raise BnsymError(f"{v} appears twice", "Each node can have only one place here.", about=v)
+            seen.add(v)
+    return found
+
+
+def arguments(network: Network, *lists: Sequence[Mention]) -> list[tuple[Arg, ...]]:
+    """A state for each mention that has one, and an index for each bare name."""
+    nodes = node_sets(network, *([mention.name for mention in mentions] for mentions in lists))
+    return [
+        tuple(Index(v) if m.state is None else State(v, network.state(v, m.state)) for v, m in zip(vs, mentions))
+        for vs, mentions in zip(nodes, lists)
+    ]
+
+
+def claim(network: Network, expressions: Sequence[Expression]) -> list[Term]:
+    """The sides of an equation or a check, as they were typed. A summed index is primed where it would clash."""
+    mentions = [m for e in expressions for p in walk(e) if isinstance(p, Probability) for m in p.event + p.given]
+    negatives = {network.node(mention.name) for mention in mentions if mention.state is False}
+    loose = set().union(*(_loose(network, expression) for expression in expressions)) - negatives
+
+    def term(expression: Expression, bound: Mapping[str, Index]) -> Term:
+        match expression:
+            case Probability(event, given, do):
+                if do:
+                    fix = "Ask for the probability on its own line."
+                    raise BnsymError("do(…) cannot be part of an equation", fix, about="do")
+                event_args, given_args = arguments(network, event, given)
+                return P(tuple(place(a, bound) for a in event_args), tuple(place(a, bound) for a in given_args))
+            case Summation(names, body):
+                (nodes,) = node_sets(network, names)
+                fresh = {v: Index(v, bound[v].primes + 1 if v in bound else int(v in loose)) for v in nodes}
+                return Sum(tuple(fresh.values()), term(body, {**bound, **fresh}))
+            case Operation("^", (base, exponent)):
+                if not has_probability(base):
+                    formula(expression)  # refuses a tower of powers before anything evaluates it
+                return Power(term(base, bound), as_term(_exponent(formula(exponent))))
+            case Operation(operator, operands):
+                return _combine(operator, [term(operand, bound) for operand in operands])
+        return expression
+
+    def place(arg: Arg, bound: Mapping[str, Index]) -> Arg:
+        if isinstance(arg, State):
+            return arg
+        return bound.get(arg.var) or (State(arg.var, network.state(arg.var, True)) if arg.var in negatives else arg)
+
+    return [term(expression, {}) for expression in expressions]
+
+
+def formula(expression: Expression) -> Entry:
+    """A number if there is no symbol in it. Parts without a symbol are worked out."""
+    if isinstance(expression, Probability | Summation):
+        raise BnsymError("a number or a formula is needed here, not a probability", about="P")
+    if not isinstance(expression, Operation):
+        return expression.value if isinstance(expression, Value) else expression
+    operator, operands = expression.operator, [formula(operand) for operand in expression.operands]
+    if operator == "^":
+        _exponent(operands[1])
+    numbers = [operand for operand in operands if isinstance(operand, Fraction)]
+    if (operator == "/" and operands[1] == 0) or (operator == "^" and operands[0] == 0 and min(numbers) < 0):
+        raise BnsymError("this divides by zero", about=operator)
+    if len(numbers) < len(operands):
+        return _combine(operator, [as_term(operand) for operand in operands])
+    sizes = [max(abs(n.numerator), n.denominator).bit_length() for n in numbers]
+    bits = sizes[0] * abs(numbers[1]) if operator == "^" else sum(sizes)
+    limits.NUMBER.enforce(int(bits * math.log10(2)), "this number")
+    match operator:
+        case "+":
+            return sum(numbers, Fraction(0))
+        case "-":
+            return -numbers[0]
+        case "*":
+            return math.prod(numbers, start=Fraction(1))
+        case "/":
+            return numbers[0] / numbers[1]
+    return numbers[0] ** int(numbers[1])
+
+
+def _exponent(exponent: Entry) -> Entry:
+    if isinstance(exponent, Fraction):
+        if exponent.denominator != 1:
+            raise BnsymError("an exponent must be a whole number, so that the value stays exact", about="^")
+        limits.EXPONENT.enforce(abs(exponent.numerator), "this power")
+    return exponent
+
+
+def _combine(operator: str, operands: Sequence[Term]) -> Term:
+    match operator:
+        case "+":
+            return Plus(tuple(operands))
+        case "-":
+            return negated(operands[0])
+        case "*":
+            return Times(tuple(operands))
+        case "/":
+            return Over(*operands)
+    return Power(*operands)
+
+
+def _loose(network: Network, expression: Expression) -> Collection[str]:
+    """The nodes that stand bare and unsummed."""
+    match expression:
+        case Probability(event, given):
+            return {network.node(mention.name) for mention in event + given if mention.state is None}
+        case Summation(names, body):
+            return set(_loose(network, body)).difference(map(network.node, names))
+        case Operation(_, operands):
+            return set().union(*(_loose(network, operand) for operand in operands))
+    return ()

@@ -1,0 +1,66 @@
+"""Writes names, entries and whole networks in the language."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from fractions import Fraction
+
+from bnsym.language.diagnostics import RESERVED, USAGE
+from bnsym.model.formulas import decimal_text, formula_text, fraction_text
+from bnsym.model.network import Entry, Key, Network
+
+
+def name_text(name: str) -> str:
+    if re.fullmatch(r"[^\W\d_]\w*'*", name) and name not in RESERVED and name not in USAGE:
+        return name
+    return '"' + re.sub(r'["\\]', r"\\\g<0>", name) + '"'
+
+
+def names_text(names: Iterable[str]) -> str:
+    return ", ".join(map(name_text, names))
+
+
+def state_text(state: str) -> str:
+    return state if re.fullmatch(r"[0-9]+", state) else name_text(state)
+
+
+def value_text(value: Entry) -> str:
+    return formula_text(value, "^", _numeral)
+
+
+def entry_text(network: Network, v: str, state: str | None, key: Key) -> str:
+    """P(V=state | its parents), or with no state the whole row."""
+    event = name_text(v) if state is None else f"{name_text(v)}={state_text(state)}"
+    given = ", ".join(f"{name_text(p)}={state_text(s)}" for p, s in zip(network.parents[v], key))
+    return f"P({event} | {given})" if given else f"P({event})"
+
+
+def network_text(network: Network) -> str:
+    """A sheet that builds the same network."""
+    return "".join(line + "\n" for line in _lines(network))
+
+
+def _lines(network: Network) -> Iterator[str]:
+    if network.name:
+        yield f"network {name_text(network.name)}"
+    nodes = list(network.parents)
+    yield from (f"node {names_text(nodes[i : i + 8])}" for i in range(0, len(nodes), 8))
+    yield from (f"{names_text(parents)} -> {name_text(v)}" for v, parents in network.parents.items() if parents)
+    for v in nodes:
+        if v in network.declared:
+            yield f"states {name_text(v)}: {', '.join(map(state_text, network.states[v]))}"
+    yield from (f"label {name_text(v)}: {name_text(label)}" for v, label in network.labels.items())
+    yield from (f"position {name_text(v)}: {x}, {y}" for v, (x, y) in network.positions.items())
+    for v in filter(network.tables.get, nodes):
+        yield ""
+        for key, row in network.tables[v].items():
+            given = [(state, value_text(value)) for state, value in zip(network.states[v], row) if value is not None]
+            if v in network.declared and len(given) == len(row):
+                yield f"{entry_text(network, v, None, key)} = {', '.join(value for _, value in given)}"
+            else:
+                yield from (f"{entry_text(network, v, state, key)} = {value}" for state, value in given)
+
+
+def _numeral(value: Fraction) -> str:
+    return decimal_text(value) or fraction_text(value)
