@@ -1,0 +1,53 @@
+"""Whether observations can happen together. Only the zeros in the tables matter."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Mapping
+
+from bnsym.algebra.compiled import Compiled
+from bnsym.algebra.elimination import Elimination
+from bnsym.errors import BnsymError, listed
+from bnsym.model.network import Network
+
+
+def possible(network: Network, fixed: Mapping[str, int], observed: Iterable[str]) -> bool:
+    """Whether the observed nodes can take their fixed states. Any other fixed node is taken as set from outside."""
+    compiled = network.derived(Compiled)
+    constraints = _constraints(network, fixed, observed)
+    return not constraints or bool(Elimination(network, constraints, fixed).run(compiled.support.__getitem__)[0])
+
+
+def impossible(network: Network, fixed: Mapping[str, int], forced: Collection[str] = ()) -> BnsymError:
+    """The error, which names observations that conflict. None of them could be left out."""
+
+    def conflict(nodes: list[str]) -> bool:
+        return not possible(network, {v: fixed[v] for v in (*nodes, *forced)}, nodes)
+
+    # Halving finds the last observation that is needed, then the one before it, and so on.
+    needed: list[str] = []
+    candidates = [v for v in fixed if v not in forced]
+    while candidates and not conflict(needed):
+        low, high = 0, len(candidates) - 1
+        while low < high:
+            middle = (low + high) // 2
+            low, high = (low, middle) if conflict(needed + candidates[: middle + 1]) else (middle + 1, high)
+        needed.insert(0, candidates[low])
+        del candidates[low:]
+    named, setting = (listed(f"{v}={network.states[v][fixed[v]]}" for v in some) for some in (needed, forced))
+    cause = f"the evidence has probability zero: {named} cannot happen{' together' * (len(needed) > 1)}"
+    fix = "A probability given an impossible event is undefined. Change the evidence, or the tables."
+    return BnsymError(cause + f" under do({setting})" * bool(forced), fix, about=needed[-1] if needed else "")
+
+
+def _constraints(network: Network, fixed: Mapping[str, int], observed: Iterable[str]) -> list[str]:
+    """The tables that could rule the observations out. A table with no zero hides everything above it."""
+    zeros = network.derived(Compiled).can_be_zero
+    found = [v for v in observed if fixed[v] in zeros[v]]
+    seen = set(found)
+    for v in found:
+        for p in network.parents[v]:
+            if p not in seen and p not in fixed:
+                seen.add(p)
+                if zeros[p]:
+                    found.append(p)
+    return found

@@ -1,0 +1,83 @@
+"""Whole tables: what was given, the remainder of each row, and a θ for each entry that is still open."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from fractions import Fraction
+from typing import cast
+
+from bnsym import limits
+from bnsym.kernel.terms import P, Plus, State, Symbol, Value
+from bnsym.model.formulas import negated, symbols_in
+from bnsym.model.network import Entry, Key, Network
+from bnsym.model.states import truth_pair
+
+
+def table(network: Network, v: str) -> list[tuple[Entry, ...]]:
+    """The rows, in the order of `network.keys`."""
+    limits.TABLE.enforce(network.size([v, *network.parents[v]]), f"the table of {v}")
+    return [row(network, v, key) for key in network.keys(v)]
+
+
+def row(network: Network, v: str, key: Key) -> tuple[Entry, ...]:
+    """It sums to one by construction."""
+    states = network.states[v]
+    given = network.tables.get(v, {}).get(key) or (None,) * len(states)
+    entries = {i: entry for i, entry in enumerate(given) if entry is not None}
+    if len(entries) == len(states):
+        return cast("tuple[Entry, ...]", given)
+    left = 1 - sum((entry for entry in entries.values() if isinstance(entry, Fraction)), Fraction(0))
+    *unknown, last = (i for i in range(len(states)) if i not in entries)
+    if unknown and (pair := truth_pair(states)):
+        unknown, last = [states.index(pair[0])], states.index(pair[1])
+    for i in unknown:
+        entries[i] = parameter(network, v, states[i], key) if left else left
+    formulas = [negated(entry) for entry in entries.values() if not isinstance(entry, Fraction)]
+    entries[last] = Plus((Value(left), *formulas)) if formulas else left
+    return tuple(entries[i] for i in range(len(states)))
+
+
+def is_numeric(network: Network, nodes: Iterable[str]) -> bool:
+    """Whether every entry of these nodes' tables is a number."""
+    known = network.derived(_numeric_tables)
+    for v in nodes:
+        if v not in known:
+            complete = len(network.states[v]) == 1 or len(network.tables.get(v, ())) == network.size(network.parents[v])
+            rows = {id(given): key for key, given in network.tables.get(v, {}).items()}
+            known[v] = complete and all(type(e) is Fraction for key in rows.values() for e in row(network, v, key))
+        if not known[v]:
+            return False
+    return True
+
+
+def user_symbols(network: Network) -> list[Symbol]:
+    entries = (entry for rows in network.tables.values() for given in rows.values() for entry in given)
+    formulas = (entry for entry in entries if entry is not None and not isinstance(entry, Fraction))
+    return list(dict.fromkeys(symbol for formula in formulas for symbol in symbols_in(formula)))
+
+
+def parameter(network: Network, v: str, state: str, key: Key) -> Symbol:
+    """The θ for an entry, such as θ_Wet_Rain_notSprinkler. No other symbol has its name."""
+    args = State(v, state), *map(State, network.parents[v], key)
+    entry, owners = P(args[:1], args[1:]), network.derived(_symbol_owners)
+    name = stem = "_".join(["θ", *(_subscript(network, arg) for arg in args)])
+    clashes = 1
+    while owners.setdefault(name, entry) != entry:
+        clashes += 1
+        name = f"{stem}_{clashes}"
+    return Symbol(name, entry)
+
+
+def _subscript(network: Network, arg: State) -> str:
+    pair, name = truth_pair(network.states[arg.var]), network.labels.get(arg.var, arg.var)
+    text = f"{name}_{arg.state}" if pair is None else name if arg.state == pair[0] else f"not{name}"
+    return re.sub(r"\W+", "_", text)
+
+
+def _symbol_owners(network: Network) -> dict[str, P | None]:
+    return {symbol.name: None for symbol in user_symbols(network)}
+
+
+def _numeric_tables(network: Network) -> dict[str, bool]:
+    return {}
