@@ -35,7 +35,8 @@ class Words(NamedTuple):
 
 class Sign(NamedTuple):
     symbol: Literal[
-        "=", "≠", "≈", "<", ">", "≤", "≥", "∝", "∈", "⇒", "⇔", "+", "−", "·", "×", ",", "→", "←", "—", "⋯", "…", "∂", "∅"
+        "=", "≠", "≈", "<", ">", "≤", "≥", "∝", "∈", "⇒", "⇔",
+        "+", "−", "·", "×", ",", "→", "←", "—", "⋯", "…", "∂", "∅",
     ]  # fmt: skip
 
 
@@ -134,6 +135,11 @@ def abridged(items: Sequence[Math], most: int = MOST_SHOWN) -> Sequence[Math]:
 
 def variables(names: Iterable[str]) -> Sequence[Math]:
     return abridged([Variable(name) for name in names])
+
+
+def capitals(args: Iterable[Index | State]) -> Sequence[Math]:
+    """As a question names them: a whole variable by its own name."""
+    return abridged([Variable(arg.var) if isinstance(arg, Index) else arg for arg in args])
 
 
 def set_of(names: Iterable[str]) -> Math:

@@ -35,8 +35,11 @@ def fraction(value: Fraction) -> Math:
 
 def exact(value: Fraction) -> Math:
     """A decimal where that is short, otherwise a fraction."""
-    text = decimal_text(value) if value.denominator < 10**12 and value >= 0 else None
-    return Numeral(text) if text and len(text) <= 14 else fraction(value)
+    return Numeral(decimal_text(value) or "") if is_decimal(value) else fraction(value)
+
+
+def is_decimal(value: Fraction, places: int = 12) -> bool:
+    return bool(0 <= value < 10**places and 10**places % value.denominator == 0)
 
 
 def rounded(value: Fraction, significant: int) -> Shown:

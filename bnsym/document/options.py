@@ -6,6 +6,8 @@ from typing import Literal, NamedTuple, TypeAlias
 
 Detail: TypeAlias = Literal["brief", "normal", "full"]
 DETAILS: tuple[Detail, ...] = ("brief", "normal", "full")
+FORMATS = ("text", "latex", "markdown", "html", "json", "pdf")
+EXTENSIONS = {"txt": "text", "tex": "latex", "md": "markdown", "htm": "html"} | {name: name for name in FORMATS}
 
 
 class Options(NamedTuple):

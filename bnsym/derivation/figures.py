@@ -1,0 +1,72 @@
+"""Figures of a network. A big one is cut down to the part that matters."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Collection, Iterable, Sequence
+
+from bnsym.document.blocks import Edge, Figure, Inline
+from bnsym.model.network import Network
+
+WHOLE = 20  # nodes in a network that is drawn whole
+_PART = 14  # nodes drawn of a bigger one
+_MOST_EDGES = 45
+
+
+def draw(
+    network: Network,
+    *,
+    asked: Collection[str] = (),
+    observed: Collection[str] = (),
+    blocking: Collection[str] = (),
+    outlined: Collection[str] = (),
+    paths: Sequence[Sequence[str]] = (),
+    highlighted: Sequence[Sequence[str]] = (),
+    focus: Iterable[str] = (),
+    caption: Sequence[Inline] = (),
+    most: int = WHOLE,
+) -> Figure:
+    """`paths` and `focus` only say what to keep. `highlighted` paths are kept too, and stand out."""
+    dag, routes = network.dag, [*highlighted, *paths]
+    kept = set(dag.order)
+    if len(kept) > most:
+        seen = set(observed)
+        marked = [*asked, *blocking, *outlined, *(v for route in routes for v in route if v in seen)]
+        wanted = itertools.chain(marked, *map(_near_ends, routes, itertools.repeat(set(marked))), focus, observed)
+        kept = set(itertools.islice(dict.fromkeys(wanted) or dag.order, most if most > WHOLE else _PART))
+    lit = {frozenset(pair) for route in highlighted for pair in itertools.pairwise(route)}
+    shown = dag.sorted(kept)
+    pairs = [(p, v) for v in shown for p in dag.parents[v] if p in kept]
+    left_out = [f"{len(shown)} of the {len(dag.order):,} nodes"] if len(shown) < len(dag.order) else []
+    if len(pairs) > _MOST_EDGES and routes:
+        walked = {frozenset(pair) for route in routes for pair in itertools.pairwise(route)}
+        pairs = [pair for pair in pairs if frozenset(pair) in walked]
+        left_out.append("only the edges on the paths")
+    edges = [Edge(p, v, "highlighted" if frozenset((p, v)) in lit else "plain") for p, v in pairs]
+    edges += _gaps(routes, kept, pairs, network)
+    if left_out:
+        caption = [*caption, " " * bool(caption) + f"Shown: {', and '.join(left_out)}."]
+    marks = (kept.intersection(some) for some in (observed, asked, blocking, outlined))
+    pinned = {v: network.positions[v] for v in shown if v in network.positions}
+    return Figure(shown, edges, *marks, pinned=pinned, caption=caption)
+
+
+def _near_ends(route: Sequence[str], marked: Collection[str]) -> list[str]:
+    """All of a short route; of a long one, the nodes next to marked ones."""
+    if len(route) <= 8:
+        return list(route)
+    return [v for i, v in enumerate(route) if any(u in marked for u in route[max(i - 1, 0) : i + 2])]
+
+
+def _gaps(
+    routes: Iterable[Sequence[str]], kept: set[str], pairs: Iterable[tuple[str, str]], network: Network
+) -> list[Edge]:
+    """An elided edge wherever a route passes through nodes that are not drawn."""
+    drawn, gaps = set(map(frozenset, pairs)), []
+    for route in routes:
+        for pair in itertools.pairwise(v for v in route if v in kept):
+            if frozenset(pair) not in drawn:
+                drawn.add(frozenset(pair))
+                first, second = network.dag.sorted(pair)
+                gaps.append(Edge(first, second, "elided", directed=False))
+    return gaps

@@ -1,0 +1,21 @@
+"""The checked lines that a reader sees, as terms. The JSON gives them as they are."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from bnsym.document.blocks import Text
+from bnsym.document.terms import Marks
+from bnsym.kernel.terms import Definition, Term
+
+
+class Line(NamedTuple):
+    term: Term
+    reason: Text
+    marks: Marks = {}
+
+
+class Derivation(NamedTuple):
+    lines: Sequence[Line]
+    definitions: Sequence[Definition] = ()

@@ -1,0 +1,146 @@
+"""The bnsym command."""
+
+from __future__ import annotations
+
+import gc
+import os
+import shutil
+import sys
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from bnsym import files
+from bnsym.document.options import DETAILS, EXTENSIONS, FORMATS, Options
+from bnsym.errors import BnsymError
+
+if TYPE_CHECKING:
+    from bnsym.session import Session
+
+# Commands that live elsewhere, and are imported only when they are run.
+_ELSEWHERE = {
+    "generate": "bnsym.frontends.generate",
+    "repl": "bnsym.frontends.repl.command",
+    "tex": "bnsym.frontends.tex",
+}
+_PATH = click.Path(path_type=Path)
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return sorted([*self.commands, *_ELSEWHERE])
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return import_module(_ELSEWHERE[cmd_name]).command if cmd_name in _ELSEWHERE else self.commands.get(cmd_name)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BnsymError as error:
+            click.echo(str(error) if error.place else f"bnsym: {error}", err=True)
+            ctx.exit(2)
+
+
+@click.group(cls=_Commands, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="bnsym")
+@click.pass_context
+def bnsym(context: click.Context) -> None:
+    """Worked, machine-checked solutions for Bayesian networks. With no command, it starts the REPL."""
+    if context.invoked_subcommand is None:
+        context.invoke(import_module(_ELSEWHERE["repl"]).command)
+
+
+@bnsym.command()
+@click.argument("file", required=False, type=_PATH)
+@click.option("-e", "statements", multiple=True, metavar="STATEMENT", help="Run this after FILE. May be repeated.")
+@click.option("-o", "out", type=_PATH, metavar="OUT", help="Write here, in the format of the extension.")
+@click.option("--to", type=click.Choice(FORMATS), help="The format, whatever OUT is called.")
+@click.option("--fragment", is_flag=True, help="LaTeX to \\input, or HTML to embed, not a whole document.")
+@click.option("--slides", is_flag=True, help="Beamer frames that reveal each proof line by line.")
+@click.option("--questions-only", is_flag=True, help="The exercises without their solutions.")
+@click.option("--detail", type=click.Choice(DETAILS), default="normal", help="How many of the steps to show.")
+@click.option("--notation", default="", metavar="NAME", help="koller, bishop, russell, pearl, or choices with commas.")
+@click.option("--digits", type=click.IntRange(1, 1000), default=4, metavar="N", help="Significant digits to round to.")
+@click.option(
+    "--width", type=click.FloatRange(20, 2000), metavar="W", help="Of a line: columns of text, points in LaTeX."
+)
+def solve(
+    file: Path | None, statements: tuple[str, ...], out: Path | None, to: str | None, notation: str, **settings: Any
+) -> None:
+    """Answer the questions in FILE: a .bn sheet, a network in another format, or - for standard input."""
+    if file is None and not statements:
+        raise click.UsageError("Give a FILE, - for standard input, or -e STATEMENT.")
+    if out and file and out.exists() and file.exists() and out.samefile(file):
+        raise BnsymError(f"{out} is the input file, and would be lost", "Choose another name after -o.")
+    to = to or (EXTENSIONS.get(out.suffix[1:].lower()) if out else None) or "text"
+    if out and out.suffix.lower() == ".bn":
+        raise BnsymError(f"{out} would hold solutions, not a sheet", "To write a network, use bnsym convert.")
+    session = _open(file)
+    if statements:
+        session.run("\n".join(statements), "-e")
+    options = Options(notation=(*session.notation, *notation.replace(",", " ").split()), **settings)
+    if out is None and sys.stdout.isatty():
+        if to == "pdf":
+            raise BnsymError("a PDF cannot be shown in the terminal", "Add -o sheet.pdf.")
+        if to == "text":
+            width = options.width or min(shutil.get_terminal_size().columns, 120)
+            options = options._replace(width=width, colour=not os.environ.get("NO_COLOR"))
+    sheet = session.sheet()
+    output = sheet.to(to, options)
+    if out:
+        files.write(out, output)
+    else:
+        click.echo(output.encode() if isinstance(output, str) else output, nl=False)
+    if to == "json":
+        _report(sheet.notes)
+    if not sheet.answers:
+        _report(["There are no questions. Add one, such as -e joint or -e show."])
+    if any(answer.failed for answer in sheet.answers) and not options.questions_only:
+        sys.exit(1)
+
+
+@bnsym.command()
+@click.argument("source", metavar="IN", type=_PATH)
+@click.argument("out", type=_PATH)
+def convert(source: Path, out: Path) -> None:
+    """Write the network in IN to OUT, in the format of OUT's extension."""
+    from bnsym import formats
+
+    if out.exists() and source.exists() and out.samefile(source):
+        raise BnsymError(f"{out} is the input file, and would be lost", "Choose another name.")
+    session = _open(source, ask=False)
+    data, notes = formats.write(session.network, str(out))
+    files.write(out, data)
+    _report([*session.sheet().notes, *notes])
+
+
+@bnsym.command()
+def preamble() -> None:
+    """Print the LaTeX preamble that a --fragment needs."""
+    from bnsym.render import latex
+
+    click.echo(latex.preamble().rstrip("\n"))
+
+
+def _open(file: Path | None, ask: bool = True) -> Session:
+    from bnsym.session import Session
+
+    session = Session(ask=ask)
+    if file == Path("-"):
+        session.open(Path("<stdin>"), files.read_stream(sys.stdin.buffer, "standard input"))
+    elif file:
+        session.open(file)
+    return session
+
+
+def _report(notes: list[str]) -> None:
+    for note in notes:
+        click.echo(f"note: {note}", err=True)
+
+
+def main() -> None:
+    # Terms are trees, so collecting cycles finds nothing, and at the default rate it costs more as they grow.
+    gc.set_threshold(1_000_000)
+    bnsym()

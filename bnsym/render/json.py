@@ -1,0 +1,102 @@
+"""Answers as JSON, for programs. docs/json.md gives the format."""
+
+from __future__ import annotations
+
+import json
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from fractions import Fraction
+
+from bnsym import limits
+from bnsym.document.blocks import Section, Vocabulary
+from bnsym.document.derivation import Derivation
+from bnsym.kernel.counterexample import Counterexample
+from bnsym.kernel.terms import Arg, Call, Index, Over, P, Plus, Power, Sum, Symbol, Term, Times, Value
+from bnsym.model.formulas import formula_text, fraction_text
+from bnsym.render.notation import Notation
+from bnsym.render.spelling import Speller
+from bnsym.render.terminal import plain
+
+VERSION = 1
+
+
+def render(answers: Iterable[tuple[Vocabulary, Mapping[str, object]]]) -> str:
+    """One answer a line."""
+    lines, size, encoder = [], 0, None
+    for vocabulary, fields in answers:
+        encoder = encoder if encoder and encoder.vocabulary is vocabulary else _Encoder(vocabulary)
+        lines.append("\n" + json.dumps(encoder.data(fields), ensure_ascii=False))
+        size += len(lines[-1])
+        limits.OUTPUT.enforce(size, "the output", "Ask fewer questions at once, or use --detail brief.")
+    return f'{{"version": {VERSION}, "answers": [{",".join(lines)}\n]}}\n'
+
+
+class _Encoder:
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        self.vocabulary = vocabulary
+        folded = Counter(v.lower() for v in vocabulary.states)
+        self._letters = {v: v.lower() if folded[v.lower()] == 1 else v for v in vocabulary.states}
+        self._prime = "'" * (1 + max((len(v) - len(v.rstrip("'")) for v in vocabulary.states), default=0))
+        in_full = Vocabulary(vocabulary.states, {v: v for v in vocabulary.states})
+        self._speller = Speller(Section(in_full, ()), Notation.of(()))
+
+    def data(self, value: object) -> object:
+        match value:
+            case int() if value.bit_length() > 10_000:  # more digits than JSON readers accept
+                return fraction_text(Fraction(value))
+            case str() | int() | float() | None:
+                return value
+            case Fraction():
+                return fraction_text(value)
+            case Derivation(lines, definitions):
+                return {
+                    "definitions": [
+                        {"name": name, "args": self._args(args), "is": self._term(body)}
+                        for name, args, body in definitions
+                    ],
+                    "lines": [
+                        {"term": self._term(line.term), "reason": plain(self._speller.prose(line.reason))}
+                        for line in lines
+                    ],
+                }
+            case Counterexample(tables, at):
+                written = {
+                    v: {"parents": parents, "rows": [{"given": key, "p": row} for key, row in rows.items()]}
+                    for v, (parents, rows) in tables.items()
+                }
+                return self.data({"tables": written, "at": at})
+            case Mapping():
+                return {key: self.data(inner) for key, inner in value.items()}
+            case Iterable():
+                return [self.data(inner) for inner in value]
+            case _ if isinstance(value, Term):
+                return self._term(value)
+        raise TypeError(f"no JSON for {value!r}")
+
+    def _term(self, term: Term) -> object:
+        match term:
+            case P(event, given):
+                return {"p": self._args(event), "given": self._args(given)}
+            case Sum(indices, body):
+                return {"sum": self._args(indices), "of": self._term(body)}
+            case Times(factors):
+                return {"times": list(map(self._term, factors))}
+            case Plus(terms):
+                return {"plus": list(map(self._term, terms))}
+            case Over(top, bottom):
+                return {"over": [self._term(top), self._term(bottom)]}
+            case Call(name, args):
+                return {"call": name, "args": self._args(args)}
+            case Power(base, Value(exponent)):
+                repeated = Times((base,) * abs(int(exponent)))
+                return self._term(repeated if exponent >= 0 else Over(Value(Fraction(1)), repeated))
+            case Value() | Symbol() | Power():
+                return {"value": formula_text(term)}
+
+    def _args(self, args: Iterable[Arg]) -> list[dict[str, str]]:
+        return [
+            {"var": arg.var, "index": self._letters[arg.var] + self._prime * arg.primes}
+            if isinstance(arg, Index)
+            else {"var": arg.var, "state": arg.state}
+            for arg in args
+        ]
