@@ -62,11 +62,13 @@ def _from(piece: Stroke, t: float) -> list[complex]:
 def flatten(stroke: Stroke) -> Sequence[complex]:
     if len(stroke) == 2:
         return stroke
-    steps = [(i / 12, 1 - i / 12) for i in range(12)]
-    return [
-        *(s * s * (s * a + 3 * t * b) + t * t * (3 * s * c + t * d) for a, b, c, d in pieces(stroke) for t, s in steps),
-        stroke[-1],
-    ]
+    points = [stroke[0]]
+    for a, b, c, d in pieces(stroke):
+        steps = 2 + int(max(abs(a - 2 * b + c), abs(b - 2 * c + d)) ** 0.5 * 1.3)  # which strays by under 0.5 pt
+        for i in range(1, steps + 1):
+            t, s = i / steps, 1 - i / steps
+            points.append(s * s * (s * a + 3 * t * b) + t * t * (3 * s * c + t * d))
+    return points
 
 
 def leaving(stroke: Stroke, shape: Capsule, gap: float) -> Stroke:
@@ -74,7 +76,9 @@ def leaving(stroke: Stroke, shape: Capsule, gap: float) -> Stroke:
     while len(stroke) > 4 and shape.distance(stroke[3]) < gap:
         stroke = stroke[3:]
     inside, outside = 0.0, 1.0
-    for _ in range(14):
+    for _ in range(
+        int(sum(abs(b - a) for a, b in pairwise(stroke[:4])) * 30).bit_length()
+    ):  # to a thirtieth of a point
         t = (inside + outside) / 2
         inside, outside = (t, outside) if shape.distance(_from(stroke[:4], t)[0]) < gap else (inside, t)
     return [*_from(stroke[:4], outside), *stroke[4:]]

@@ -16,7 +16,7 @@ _MOST_SWEEPS = 150
 
 
 class Layers(NamedTuple):
-    """Nodes are numbered from 0. Higher numbers are waypoints, which keep room for an edge in each row that it crosses."""
+    """Nodes are numbered from 0. Higher numbers are waypoints, which keep room for an edge that crosses a row."""
 
     rows: Sequence[Sequence[int]]
     trails: Mapping[Link, Sequence[int]]  # each link from its tail, through its waypoints, to its head
@@ -76,6 +76,8 @@ def graphviz(
 def layers(count: int, links: tuple[Link, ...]) -> Layers:
     rows = _rows(count, links)
     depth = {v: i for i, row in enumerate(rows) for v in row}
+    if len(rows) > 2:
+        _raise_slack(depth, links)
     crossed = [abs(depth[u] - depth[v]) - 1 for u, v in links]
     if not 0 < sum(crossed) <= _MOST_WAYPOINTS:
         return Layers(rows, {link: link for link in links})
@@ -86,6 +88,15 @@ def layers(count: int, links: tuple[Link, ...]) -> Layers:
         downward += pairwise(trail if depth[u] < depth[v] else trail[::-1])
         count += waypoints
     return Layers(_rows(count, downward), trails)
+
+
+def _raise_slack(depth: dict[int, int], links: Sequence[Link]) -> None:
+    """A node that could stand in several rows takes the highest, beside its siblings."""
+    for v, level in depth.items():
+        near = [depth[a + b - v] for a, b in links if v in (a, b)]
+        above = [other for other in near if other < level]
+        if above and 2 * len(above) == len(near):
+            depth[v] = max(above) + 1
 
 
 def _rows(count: int, links: Sequence[Link]) -> list[list[int]]:
@@ -108,8 +119,9 @@ def spread(graph: Layers, room: Mapping[int, float]) -> dict[int, float]:
     neighbours: dict[int, list[int]] = {v: [] for row in graph.rows for v in row}
     for trail in graph.trails.values():
         for u, v in pairwise(trail):
-            neighbours[u].append(v)
-            neighbours[v].append(u)
+            weight = 1 if len(trail) == 2 else 3
+            neighbours[u] += [v] * weight
+            neighbours[v] += [u] * weight
     packed = {}
     for row in graph.rows:
         edge = -sum(room[v] for v in row) / 2

@@ -15,7 +15,7 @@ from bnsym.document.routing import route
 PAGE_HEIGHT = 480.0
 FONT_SIZE = 10.0
 CROSS = 4.2  # the radius of the badge on a blocking node
-MOST_NODES, MOST_EDGES = 150, 800  # past these nothing could be read, so a sentence stands in for the drawing
+MOST_NODES, MOST_EDGES = 100, 800  # past these nothing could be read, so a sentence stands in for the drawing
 
 _IN_CIRCLE = 16.5  # the widest label that a circle holds
 _PADDING = 5.5

@@ -54,8 +54,10 @@ def _choices(reaches: Sequence[float], links: tuple[Link, ...], width: float) ->
         yield _comb(reaches, teeth, _ARROW)
     graph = layers(len(reaches), links)
     slender = len(graph.rows) > 2 * max(sum(v < len(reaches) for v in row) for row in graph.rows)
-    for gap, across in product((_ARROW, 13, APART + 1), (slender, not slender)):
-        yield _in_rows(reaches, graph, gap, across)
+    for across in (slender, not slender):
+        crowded = across and max(map(len, graph.rows)) > 6  # a long column takes much of a page
+        for gap in (_ARROW, 13, APART + 1)[crowded:]:
+            yield _in_rows(reaches, graph, gap, across)
 
 
 def _teeth(size: int, links: Sequence[Link]) -> list[list[int]]:
@@ -100,9 +102,12 @@ def _in_rows(reaches: Sequence[float], graph: Layers, gap: float, across: bool) 
     """The rows follow each other down the page, or `across` it as columns."""
     wide, tall = {v: 2 * (reach + RADIUS) for v, reach in enumerate(reaches)}, dict.fromkeys(range(len(reaches)), 21.0)
     breadth, depth = (tall, wide) if across else (wide, tall)
-    if across or max(reaches) > RADIUS:
-        gap = max(APART + 1, gap * 0.65)
-    room = {v: breadth[v] + gap if v in breadth else max(gap * 0.8, 7) for row in graph.rows for v in row}
+    if gap == _ARROW:  # with room to spare, a short row is spaced evenly, so that a fork of words is symmetric too
+        short = [nodes for row in graph.rows if len(nodes := [v for v in row if v in breadth]) <= 3]
+        breadth = breadth | {v: max(breadth[u] for u in row) for row in short for v in row}
+    if across or max(reaches) > RADIUS or max(map(len, graph.rows)) > 6:
+        gap = max(APART + 1, gap * 0.6)
+    room = {v: breadth[v] + gap if v in breadth else max(gap * 0.9, 7) for row in graph.rows for v in row}
     along = spread(graph, room)
 
     # Rows stand further apart where edges slant far, so that these clear the neighbours of their ends.
@@ -113,7 +118,7 @@ def _in_rows(reaches: Sequence[float], graph: Layers, gap: float, across: bool) 
             i = min(row_of[u], row_of[v])
             slant[i] = max(slant[i], abs(along[u] - along[v]))
     halves = [max(depth.get(v, 0) for v in row) / 2 for row in graph.rows]
-    least = max(gap * 1.3, 16) if across else _ROW - 2 * RADIUS + 1
+    least = max(gap * 1.4, 16) if across else _ROW - 2 * RADIUS + 1
     steps = (a + b + max(least, min(0.45 * far - RADIUS, 70)) for (a, b), far in zip(pairwise(halves), slant))
     levels = list(accumulate(steps, initial=0.0))
 
@@ -145,9 +150,10 @@ def _pinned(free: Sequence[Capsule], links: Sequence[Link], pins: Mapping[int, c
 
 def _stretched(pins: Mapping[int, complex], shapes: Sequence[Capsule]) -> dict[int, complex]:
     """Pins have no unit: the closest two are one step apart, and x is stretched until wide nodes have room."""
-    low, high = bounds(pins.values())
+    largest = max(max(abs(pin.real), abs(pin.imag)) for pin in pins.values()) or 1
+    low, high = bounds(pin / largest for pin in pins.values())
     span = abs(high - low) or 1.0
-    pins = {v: (pin - low) / span for v, pin in pins.items()}
+    pins = {v: (pin / largest - low) / span for v, pin in pins.items()}
     gaps = (abs(a - b) for a, b in combinations(pins.values(), 2))
     unit = _STEP / min((gap for gap in gaps if gap > 1 / (4 * len(pins) + 4)), default=1)
     stretch = 1.0

@@ -10,7 +10,7 @@ from bnsym.document.layers import Link, graphviz
 
 APART = 2 * HALO + 1  # the least gap between two nodes' boxes, for there always to be a way between them
 
-_BOWS = (10, 16, 22, 30, 40)  # how far an arc's middle is from the straight line
+_BOWS = (0.05, 0.1, 0.19, 0.28, 0.4)  # an arc's height over its length: longer arcs pass outside shorter ones
 
 
 def route(shapes: Sequence[Capsule], waypoints: Mapping[Link, Sequence[complex]]) -> dict[Link, Stroke]:
@@ -41,8 +41,8 @@ def _candidates(tail: Capsule, head: Capsule, via: Sequence[complex], middle: co
         yield _through([tail.nearest(via[0]), *via, head.nearest(via[-1])])
     outward = left if ((between - middle) / left).real > -1e-6 else -left
     for bow in _BOWS:
-        yield _arc(a, b, outward * bow)
-        yield _arc(a, b, -outward * bow)
+        yield _arc(a, b, outward * bow * abs(b - a))
+        yield _arc(a, b, -outward * bow * abs(b - a))
 
 
 def _arc(a: complex, b: complex, bow: complex) -> Stroke:
@@ -64,6 +64,6 @@ def _detours(shapes: Sequence[Capsule], links: Sequence[Link]) -> dict[Link, Str
         {"pos": f"{c.real:.2f},{c.imag:.2f}", "width": (reach + RADIUS) / 36, "height": RADIUS / 36, "shape": "box"}
         for c, reach in shapes
     ]
-    places, routes = graphviz("nop", boxes, links, splines="true", esep=f"+{HALO}", overlap="true")
+    places, routes = graphviz("nop", boxes, links, splines="true", esep=f"+{HALO - 0.5}", overlap="true")
     shift = shapes[0].centre - places[0]
     return {link: [point + shift for point in stroke] for link, stroke in routes.items()}

@@ -104,7 +104,7 @@ def _text(text: str, at: complex, size: float, room: float, style: str = "") -> 
 
 def _escaped(text: str) -> str:
     """XML has no way to write a control character."""
-    return escape("".join(c if c >= " " else " " for c in text))
+    return escape("".join(c if c >= " " and c not in "\ufffe\uffff" else " " for c in text))
 
 
 def _dot(centre: complex, radius: float, colour: str) -> str:
