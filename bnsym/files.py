@@ -27,13 +27,13 @@ def read_stream(stream: BinaryIO | BufferedIOBase, name: str) -> bytes:
     return data
 
 
-def decode(data: bytes, name: str, legacy: str = "cp1252") -> str:
+def decode(data: bytes, name: str, declared: str = "") -> str:
     """The text in the first encoding that fits. The library's own ranking takes `A → B` for Windows-1252."""
     from charset_normalizer import from_bytes
 
-    encodings = ["utf_16", "utf_8", legacy]  # UTF-16 fits only with its byte-order mark
+    encodings = ["utf_16", "utf_8", declared, "cp1252"]  # UTF-16 fits only with its byte-order mark
     matches = from_bytes(data, cp_isolation=encodings, threshold=math.inf, preemptive_behaviour=False)
-    match = min(matches, key=lambda match: match.encoding not in encodings[:2], default=None)
+    match = min(matches, key=lambda m: (m.encoding not in encodings[:2], m.encoding == "cp1252"), default=None)
     if match is None or "\0" in str(match):
         raise BnsymError(f"{name} is not text in UTF-8, UTF-16 or Windows-1252", "Save it as UTF-8.")
     return normalize(str(match))
@@ -51,7 +51,7 @@ def write(path: Path, content: str | bytes) -> None:
         if path.exists() and not path.is_file():  # a device or a pipe has nothing to lose, and must not be replaced
             path.write_bytes(data)
             return
-        target = path.resolve()
+        target = Path(os.path.realpath(path))  # unlike resolve, it does not raise on a loop of links
         draft = target.with_name(f".{os.urandom(6).hex()}.tmp")
         try:
             draft.write_bytes(data)

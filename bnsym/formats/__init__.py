@@ -19,17 +19,22 @@ class Format(NamedTuple):
     signature: str  # found near the start of such a file, and never in a sheet
 
 
+_BIF = r"(?:^|\})[ \t]*+variable[ \t]++[^{}\n#]{1,600}+\s*+\{[^}]{0,999}?\btype\s"
+_NET = r"(?:^|\})[ \t]*+(?:net|(?:node|class)[ \t]++[\w.]++)\s*+\{\s*+(?:[}%]|\w++\s*+=|node\s)"
+_UAI = r"\A(?:\s|#.*+)*+(?:BAYES|MARKOV|[VH]-CREDAL|CAUSAL)(?:\s|#.*+)++[0-9]"
+_DOT = r'(?i)^[ \t]*+(?:strict\s++)?(?:di)?graph\b[ \t]*+(?:\w++|"[^"]*+")?\s*+\{'
+_DAGITTY = r"^(?![ \t]*+>)[^#\n]*?\b(?:dag|pdag|mag|pag)[ \t]*+\{|\A\s*+dag\s*+\{"
+_MODEL_STRING = r'\A\s*+(?:\[1\] )?"?(?:\[[^][]++\]\s*+)++(?:"\s*+|\[[^][]*+)?\Z'
+
 FORMATS = (
-    Format("xdsl", "XDSL", (".xdsl",), r"\A\s*+<[\s\S]*?(?<=<)smile\b"),
+    Format("xdsl", "XDSL", (".xdsl",), r"\A\s*+(?=<)[\s\S]*?<smile\b"),
     Format("xmlbif", "XMLBIF", (".xmlbif", ".bifxml", ".xml"), r"\A\s*+<[?!\w]"),
-    Format("bif", "BIF", (".bif",), r"(?:^|\})[ \t]*+variable[ \t]++[^{}\n#]{1,600}+\s*+\{(?=[^}]{0,999}?\btype\s)"),
-    Format("net", "NET", (".net", ".hugin", ".oobn"), r"(?:^|\})[ \t]*+(?:net|(?:node|class)[ \t]++[\w.]++)\s*+\{"),
-    Format("uai", "UAI", (".uai",), r"\A(?:\s|#.*+)*+(?:BAYES|MARKOV|[VH]-CREDAL|CAUSAL)(?:\s|#.*+)++[0-9]"),
-    Format("dot", "DOT", (".dot", ".gv"), r'(?i)^[ \t]*+(?:strict\s++)?(?:di)?graph\b[ \t]*+(?:\w++|"[^"]*+")?\s*+\{'),
-    Format(
-        "dagitty", "dagitty", (".dagitty", ".dag"), r"^(?!>)[^#\n]*?\b(?:dag|pdag|mag|pag)[ \t]*+\{|\A\s*+dag\s*+\{"
-    ),
-    Format("modelstring", "a model string", (".modelstring", ".bnlearn"), r'\A\s*+"?\[[^][]++\]'),
+    Format("bif", "BIF", (".bif",), _BIF),
+    Format("net", "NET", (".net", ".hugin", ".oobn"), _NET),
+    Format("uai", "UAI", (".uai",), _UAI),
+    Format("dot", "DOT", (".dot", ".gv"), _DOT),
+    Format("dagitty", "dagitty", (".dagitty", ".dag"), _DAGITTY),
+    Format("modelstring", "bnlearn's model string", (".modelstring", ".bnlearn"), _MODEL_STRING),
 )
 _OPENING = 65_536  # characters searched for a signature
 _DECLARED_ENCODING = rb"""\s*<\?xml[^>]*?encoding=["']([\w-]+)"""
@@ -40,7 +45,7 @@ def read(data: bytes, name: str) -> tuple[Network, list[str]] | str:
     if data.startswith(b"\x1f\x8b"):
         data = _gunzip(data, name)
     declared = re.match(_DECLARED_ENCODING, data) if b"<?xml" in data[:200] else None
-    text = files.decode(data, name, declared[1].decode()) if declared else files.decode(data, name)
+    text = files.decode(data, name, declared[1].decode() if declared else "")
     found = _recognise(text[:_OPENING], _extension(name))
     if found is None:
         return text

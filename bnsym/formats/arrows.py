@@ -37,7 +37,7 @@ class Arrows:
 
     def add_hidden_parents(self) -> None:
         """Last of all, when every name that is taken is known."""
-        added = []
+        added: list[str] = []
         for a, b in self._confounded.values():
             stem = f"U_{a[:100]}_{b[:100]}"
             names = itertools.chain([stem], (f"{stem}_{i}" for i in itertools.count(len(added) + 2)))

@@ -24,7 +24,9 @@ _ANY = "*"
 
 def read(draft: Draft) -> None:
     text = draft.text
-    tree = parse("bif", without_comments(text, _STRING, _COMMENT) if "//" in text or "/*" in text else text, draft)
+    if "//" in text or "/*" in text:
+        text = without_comments(text, _STRING, _COMMENT)
+    tree = parse("bif", text, draft, "Look for a misspelt keyword, or a missing ; or bracket, here or just before.")
     for block in branches(tree, "network"):
         draft.name = _title(tokens(block)[0], "network")
     for block in branches(tree, "variable"):
@@ -126,6 +128,8 @@ def _key(draft: Draft, v: str, label: str) -> Key:
     parents = draft.parents[v]
     key = tuple(_names(label, draft.states[parents[0]] if parents else ()))
     if len(key) != len(parents):
+        if re.search(r"\)[\d\s.,]++\(", label):
+            raise BnsymError("this row lacks the ';' after its numbers")
         cause = f"this row names {counted(len(key), 'state')}, but {v} has {counted(len(parents), 'parent')}"
         raise BnsymError(cause, f"Give a state for each of {listed(parents)}." if parents else "")
     for parent, state in zip(parents, key):

@@ -23,7 +23,7 @@ _KEYWORDS = "dag|pdag|mag|pag|graph|digraph|node|edge|strict"
 
 def read(draft: Draft) -> None:
     arrows = Arrows(draft)
-    _group(arrows, parse("dagitty", _graph_alone(draft), draft))
+    _group(arrows, parse("dagitty", _graph_alone(draft), draft, 'A name with other signs than _ and . needs "quotes".'))
     arrows.add_hidden_parents()
 
 

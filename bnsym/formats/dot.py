@@ -23,7 +23,7 @@ _MEANINGFUL = ("dir", "arrowhead", "arrowtail", "style", "label")
 
 
 def read(draft: Draft) -> None:
-    graph = parse("dot", draft.text, draft)
+    graph = parse("dot", draft.text, draft, 'A keyword, or a name with other signs than _, needs "quotes".')
     (kind,) = tokens(graph)
     draft.offset = start(kind)
     if kind.type == "GRAPH":

@@ -16,6 +16,8 @@ from bnsym.model.network import Key, Network, Row
 
 # A few lines can stand for a huge table, by a default row or a noisy-MAX, so the file's size is no bound.
 CELLS = limits.Limit(20_000_000, "cells in its tables")
+CUT_SHORT = "Is the file cut short?"
+NO_NAME = "unknown"  # what tools call a network that has no name
 
 
 class Draft:
@@ -148,10 +150,10 @@ class Draft:
             raise BnsymError("the file has no nodes")
         if untabled := [v for v in self.states if v not in self.tables]:
             self.offset = self.offsets[untabled[0]]
-            raise BnsymError(f"{untabled[0]} has no table", "Is the file cut short?", about=untabled[0])
+            raise BnsymError(f"{untabled[0]} has no table", CUT_SHORT, about=untabled[0])
         try:
             tables = {v: table for v, table in self.tables.items() if table}
-            network = Network.of(self.parents, self.states, tables, self.name)
+            network = Network.of(self.parents, self.states, tables, "" if self.name == NO_NAME else self.name)
         except BnsymError as error:
             if isinstance(error.__context__, CycleError):
                 self.offset = max(self.offsets[v] for v in error.__context__.args[0])

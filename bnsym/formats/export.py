@@ -9,12 +9,14 @@ from fractions import Fraction
 
 from bnsym import limits
 from bnsym.errors import BnsymError, listed
+from bnsym.formats.draft import NO_NAME
 from bnsym.formats.rows import as_weights
 from bnsym.model.formulas import decimal_text, formula_text
 from bnsym.model.network import Key, Network, Row
 from bnsym.model.states import BOOLEAN
 
 _PRECISION = 17  # as many digits as a float can use
+_CERTAIN = (Fraction(1),)
 _SPELLED = {"<=": "le_", ">=": "ge_", "<": "lt_", ">": "gt_", "+": "_plus", "%": "_percent", "'": "_prime"}
 
 
@@ -24,7 +26,7 @@ class Export:
     def __init__(self, network: Network, title: str) -> None:
         self.network, self.title = network, title
         self.notes: list[str] = []
-        self.names = {v: v for v in network.dag.order}
+        self.names = {v: v for v in network.parents}
         self.states = dict(network.states)
         self._numerals: dict[int, list[str]] = {}  # by the id of a row
         self._recurring: set[int] = set()
@@ -40,7 +42,7 @@ class Export:
             limits.OUTPUT.enforce(size, "the file")
         if self._recurring:
             self.notes.append(
-                f"{self.subject} holds only decimals, and some entries of {self._owners(self._recurring)} have none, "
+                f"{self.title} holds only decimals, and some entries of {self._owners(self._recurring)} have none, "
                 f"like 1/3. They are right to 16 digits and in exact proportion, so bnsym reads them back exactly."
             )
         if self._rounded:
@@ -48,10 +50,6 @@ class Export:
         self.omit("labels", self.network.labels)
         self.omit("positions", self.network.positions)
         return "\n".join([*lines, ""]), self.notes
-
-    @property
-    def subject(self) -> str:
-        return self.title.capitalize() if self.title.startswith("a ") else self.title
 
     def omit(self, what: str, nodes: Iterable[str]) -> None:
         if names := listed(nodes, 5):
@@ -75,13 +73,13 @@ class Export:
             self.states[v] = tuple(renamed.values())
             changes += [f"{v}'s state {old} as {new}" for old, new in renamed.items() if old != new]
         if changes:
-            self.notes.append(f"{self.subject} cannot hold some names, so they were changed: {listed(changes)}.")
+            self.notes.append(f"{self.title} cannot hold some names, so they were changed: {listed(changes)}.")
 
     def network_name(self, pattern: str) -> str:
-        old = self.network.name or "unknown"
+        old = self.network.name or NO_NAME
         new = _renamed([old], pattern)[old]
         if new != old:
-            self.notes.append(f"{self.subject} cannot hold the network's name, {old}, so it was changed to {new}.")
+            self.notes.append(f"{self.title} cannot hold the network's name, {old}, so it was changed to {new}.")
         return new
 
     def parents(self, v: str) -> list[str]:
@@ -91,9 +89,9 @@ class Export:
         """v's rows, with the last parent fastest."""
         network, size = self.network, 0
         limits.TABLE.enforce(network.size([v, *network.parents[v]]), f"the table of {v}")
-        table = network.tables.get(v, {})
+        table, width = network.tables.get(v, {}), len(self.states[v])
         for key in network.keys(v):
-            row = table.get(key) or (None,) * len(self.states[v])
+            row = table.get(key) or (None,) * width if width > 1 else _CERTAIN
             if id(row) not in self._numerals:
                 self._numerals[id(row)] = self._decimals(id(row), self._numbers(v, key, row))
             text = separator.join(self._numerals[id(row)])
@@ -103,8 +101,6 @@ class Export:
 
     def _numbers(self, v: str, key: Key, row: Row) -> list[Fraction]:
         """Any number in place of a symbol would give wrong answers later, so a symbol is refused."""
-        if row == (None,):
-            return [Fraction(1)]
         for state, entry in zip(self.network.states[v], row):
             if not isinstance(entry, Fraction):
                 given = ", ".join(f"{p}={s}" for p, s in zip(self.network.parents[v], key))

@@ -8,7 +8,7 @@ from xml.parsers import expat
 
 from bnsym import files, limits
 from bnsym.errors import BnsymError
-from bnsym.formats.draft import Draft
+from bnsym.formats.draft import CUT_SHORT, Draft
 
 DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>'
 TEXT = r"(?!\s)[^\0-\x1f\ufffe\uffff]+(?<!\s)"  # the names that come back from XML as they went in
@@ -74,7 +74,7 @@ def parse(draft: Draft, root: str) -> Element:
         parser.Parse(text, True)
     except expat.ExpatError as error:
         locate()
-        fix = "Is the file cut short?" if draft.offset >= len(text.rstrip()) else ""
+        fix = CUT_SHORT if draft.offset >= len(text.rstrip()) else ""
         raise BnsymError(f"this is not well-formed XML: {expat.ErrorString(error.code)}", fix) from None
     (top,) = stack[0].children
     draft.offset = top.offset

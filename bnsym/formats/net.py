@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from lark import Token, Tree
@@ -21,7 +22,9 @@ _KEYWORDS = "net|class|node|potential|discrete|continuous|decision|utility|funct
 
 def read(draft: Draft) -> None:
     draft.rows.are_weights = True
-    tree = parse("net", without_comments(draft.text, _STRING, "%.*"), draft)
+    tree = parse(
+        "net", without_comments(draft.text, _STRING, "%.*"), draft, "Look for a missing ; or quote here or just before."
+    )
     for block in branches(tree, "net"):
         draft.name = " ".join(_values(_attributes(draft, block).get("name", "")))
     classes = list(branches(tree, "class"))
@@ -55,7 +58,7 @@ def _values(text: str) -> list[str]:
 
 
 def _node(draft: Draft, block: Tree[Token]) -> None:
-    *kinds, name = tokens(block)
+    *kinds, name = tokens(block)[:1] if block.data == "instance" else tokens(block)
     draft.offset, v = start(name), str(name)
     if block.data == "instance":
         raise BnsymError(f"{v} is an instance of another class", "Save the network, flattened, as a .net file.")
@@ -72,7 +75,7 @@ def _node(draft: Draft, block: Tree[Token]) -> None:
 def _unlabelled(attributes: dict[str, Token], count: int) -> list[str]:
     values = _values(attributes.get("state_values", ""))
     if len(values) == count + 1:
-        return [f"{low} - {high}" for low, high in zip(values, values[1:])]  # noqa: RUF007
+        return [f"{low} - {high}" for low, high in pairwise(values)]
     if count == 2 and _values(attributes.get("subtype", "")) == ["boolean"]:
         return ["false", "true"]
     return values if len(values) == count else [str(i) for i in range(count)]

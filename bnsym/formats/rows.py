@@ -13,6 +13,7 @@ from bnsym.model.network import Row
 
 DIGITS = Limit(100_000_000, "digits")  # of all the distinct rows of a file, which exponents and noisy-MAX expand
 TOLERANCE = 100  # a row may miss 1 by one part in this many
+_ZERO = Fraction(0)
 
 
 class RowError(BnsymError):
@@ -41,7 +42,7 @@ class Rows:
         if total == one:
             row: Row = tuple([self._numbers[numeral] for numeral in numerals])
         elif total and (self.are_weights or TOLERANCE * abs(total - one) <= one):
-            row = tuple([Fraction(weight, total) if weight else self._zero for weight in weights])
+            row = tuple([Fraction(weight, total) if weight else _ZERO for weight in weights])
             self.rescaled[id(row)] = total, one
         else:
             fix = "The numbers of a row must sum to 1, to within 0.01." if total else "No state would be possible."
@@ -59,8 +60,6 @@ class Rows:
         if ratio[0] < 0:
             raise RowError(f"has the negative number {numeral[:40]}", about=numeral)
         return ratio
-
-    _zero = Fraction(0)
 
 
 def roughly(numerator: int, denominator: int, digits: int = 6) -> str:

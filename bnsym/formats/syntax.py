@@ -5,12 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from functools import cache
+from typing import Any
 
 from lark import Lark, Token, Tree, UnexpectedInput
 
 from bnsym import limits
 from bnsym.errors import BnsymError
-from bnsym.formats.draft import Draft
+from bnsym.formats.draft import CUT_SHORT, Draft
 from bnsym.parsers import lalr
 
 
@@ -19,11 +20,12 @@ def _parser(grammar: str) -> Lark:
     return lalr(grammar)
 
 
-def parse(grammar: str, text: str, draft: Draft) -> Tree[Token]:
-    """`text` is the draft's own, except that parts may be blanked."""
+def parse(grammar: str, text: str, draft: Draft, fix: str = "") -> Tree[Token]:
+    """`text` is the draft's own, except that parts may be blanked. `fix` goes with any syntax error."""
     if '"' not in text:  # a word processor has been at it
         text = text.replace("“", '"').replace("”", '"')
-    parser, depth = _parser(grammar).parse_interactive(text), 0
+    parser: Any = _parser(grammar).parse_interactive(text)
+    depth = 0
     try:
         for token in parser.iter_parse():
             if token.type == "LBRACE":
@@ -36,8 +38,8 @@ def parse(grammar: str, text: str, draft: Draft) -> Tree[Token]:
         ended = getattr(getattr(error, "token", None), "type", "") == "$END"
         draft.offset = len(text.rstrip()) if ended else error.pos_in_stream or 0
         found = "the file ends" if ended else f"found {text[draft.offset :][:30].split()[0]!r}"
-        wanted = sorted({_describe(grammar, terminal) for terminal in parser.accepts()})
-        raise BnsymError(f"expected {' or '.join(wanted)}, but {found}", "Is the file cut short?" * ended) from None
+        wanted = sorted({_describe(grammar, terminal) for terminal in parser.accepts() if terminal[0] != "_"})
+        raise BnsymError(f"expected {' or '.join(wanted)}, but {found}", CUT_SHORT if ended else fix) from None
     return tree
 
 
@@ -46,7 +48,7 @@ def _describe(grammar: str, terminal: str) -> str:
     if terminal == "$END":
         return "the end of the file"
     pattern = _parser(grammar).get_terminal(terminal).pattern
-    words = terminal.strip("_").replace("_", " ").lower()
+    words = terminal.replace("_", " ").lower()
     return repr(pattern.value) if pattern.type == "str" else f"{'an' if words[0] in 'aeiou' else 'a'} {words}"
 
 

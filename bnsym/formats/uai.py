@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from bnsym import limits
 from bnsym.errors import BnsymError, listed
-from bnsym.formats.draft import Draft
+from bnsym.formats.draft import CUT_SHORT, Draft
 from bnsym.formats.rows import RowError, Rows
 
 if TYPE_CHECKING:
@@ -28,7 +28,7 @@ class _Words:
         words = list(islice(self.words, count))
         if len(words) < count:
             self.draft.offset = len(self.draft.text.rstrip())
-            raise BnsymError(f"expected {what}, but the file ends", "Is the file cut short?")
+            raise BnsymError(f"expected {what}, but the file ends", CUT_SHORT)
         if words:
             self.draft.offset = words[0].start()
         return [word[0] for word in words]

@@ -93,14 +93,14 @@ def write(export: Export) -> Iterator[str]:
     export.restrict(identifier, r"\w+")
     title = export.network_name(identifier)
     yield f'{DECLARATION}\n<smile version="1.0" id="{title}" numsamples="10000">\n  <nodes>'
-    for v, name in export.names.items():
-        yield f'    <cpt id="{name}">'
+    for v in export.network.dag.order:  # GeNIe wants parents first
+        yield f'    <cpt id="{export.names[v]}">'
         yield from (f'      <state id="{state}" />' for state in export.states[v])
         if parents := export.parents(v):
             yield f"      <parents>{' '.join(parents)}</parents>"
         yield f"      <probabilities>{' '.join(export.rows(v))}</probabilities>\n    </cpt>"
     yield f'  </nodes>\n  <extensions>\n    <genie version="1.0" app="bnsym" name="{title}">'
-    for name, (x, y) in zip(export.names.values(), _layers(export)):
+    for name, x, y in _layers(export):
         yield f'      <node id="{name}">\n        <name>{name}</name>'
         yield '        <interior color="e5f6f7" />\n        <outline color="000080" />'
         yield '        <font color="000000" name="Arial" size="8" />'
@@ -108,11 +108,11 @@ def write(export: Export) -> Iterator[str]:
     yield "    </genie>\n  </extensions>\n</smile>"
 
 
-def _layers(export: Export) -> Iterator[tuple[int, int]]:
+def _layers(export: Export) -> Iterator[tuple[str, int, int]]:
     """Each node below its parents, since GeNIe draws nodes where the file says."""
     depth: dict[str, int] = {}
     filled: dict[int, int] = {}
-    for v in export.names:
+    for v in export.network.dag.order:
         level = depth[v] = max((depth[parent] + 1 for parent in export.network.parents[v]), default=0)
         filled[level] = filled.get(level, -1) + 1
-        yield 20 + 130 * filled[level], 20 + 90 * level
+        yield export.names[v], 20 + 130 * filled[level], 20 + 90 * level

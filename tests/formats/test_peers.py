@@ -1,0 +1,87 @@
+"""pgmpy, pyAgrum and Graphviz read what bnsym writes, and bnsym reads what they write."""
+
+import pygraphviz
+import pytest
+
+from bnsym import formats
+from tests.formats.common import garden, numbers, read, refusal, row
+
+gum = pytest.importorskip("pyagrum")
+readwrite = pytest.importorskip("pgmpy.readwrite")
+
+
+@pytest.fixture
+def network():
+    network = garden()
+    network.set_row("Soil", (), row("1/3", "1/6", "1/2"))
+    return network
+
+
+def saved(network, path):
+    path.write_bytes(formats.write(network, path.name)[0])
+    return str(path)
+
+
+def entries(network):
+    for v, table in network.tables.items():
+        for key, numbers_ in table.items():
+            for state, p in zip(network.states[v], numbers_):
+                yield v, dict(zip([v, *network.parents[v]], [state, *key])), float(p)
+
+
+def assert_close(found, network):
+    theirs = {(v, frozenset(setting.items())): p for v, setting, p in entries(found)}
+    assert theirs == pytest.approx({(v, frozenset(setting.items())): p for v, setting, p in entries(network)}, abs=1e-5)
+
+
+# pgmpy refuses UAI files that follow the specification.
+@pytest.mark.parametrize("kind", ["BIF", "XMLBIF", "NET", "XDSL"])
+def test_pgmpy_both_ways(network, tmp_path, kind):
+    path = tmp_path / f"a.{kind}"
+    model = getattr(readwrite, f"{kind}Reader")(saved(network, path)).get_model()
+    for v, setting, p in entries(network):
+        assert model.get_cpds(v).get_value(**setting) == pytest.approx(p)
+    getattr(readwrite, f"{kind}Writer")(model).write(str(path))
+    assert_close(formats.read(path.read_bytes(), path.name)[0], network)
+
+
+# pyAgrum takes the rows of XDSL and UAI in the wrong order.
+@pytest.mark.parametrize("extension", ["bif", "bifxml", "net"])
+def test_pyagrum_both_ways(network, tmp_path, extension):
+    path = tmp_path / f"a.{extension}"
+    model = gum.loadBN(saved(network, path))
+    for v, setting, p in entries(network):
+        assert model.cpt(v)[setting] == pytest.approx(p)
+    gum.saveBN(model, str(path))
+    assert_close(formats.read(path.read_bytes(), path.name)[0], network)
+
+
+@pytest.mark.parametrize(("extension", "comment"), [("xdsl", "<!-- {} -->"), ("uai", "# {}")])
+@pytest.mark.parametrize(("source", "fastest"), [("bif", "first"), (None, "last")])
+def test_the_order_of_pyagrums_rows_is_asked_and_never_guessed(tmp_path, extension, comment, source, fastest):
+    path = tmp_path / f"b.{extension}"
+    gum.saveBN(gum.loadBN(saved(garden(), tmp_path / f"a.{source or extension}")), str(path))
+    line = comment.format(f"{fastest} parent fastest")
+    assert line in refusal(path.read_text(), path.name).fix
+    assert sorted(numbers(read(path.read_text() + line, path.name)[0])) == sorted(numbers(garden()))
+
+
+@pytest.mark.parametrize("extension", ["xdsl", "uai"])
+def test_pyagrums_files_open_when_the_order_cannot_matter(tmp_path, extension):
+    path = tmp_path / f"a.{extension}"
+    gum.saveBN(gum.fastBN("A->B->C"), str(path))
+    assert len(read(path.read_text(), path.name)[0].dag.edges) == 2
+
+
+def test_pgmpys_uai_is_known_by_its_sums(tmp_path):
+    model = readwrite.BIFReader(saved(garden(), tmp_path / "a.bif")).get_model()
+    network, (note,) = read(str(readwrite.UAIWriter(model)), "a.uai")
+    assert sorted(numbers(network)) == sorted(numbers(garden()))
+    assert "pgmpy" in note
+
+
+def test_graphviz_and_pgmpy_read_the_graphs(network, tmp_path):
+    from pgmpy.base import DAG
+
+    assert set(pygraphviz.AGraph(saved(network, tmp_path / "a.dot")).edges()) == set(network.dag.edges)
+    assert set(DAG.from_dagitty(filename=saved(network, tmp_path / "a.dagitty")).edges) == set(network.dag.edges)
