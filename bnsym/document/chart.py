@@ -63,9 +63,11 @@ def chart(plot: Plot, x_label: str, y_label: str, names: Sequence[str], width: f
     curves = []
     key = at(1, 1) + 14 + 6j if beside else at(0, 0) + 40j
     for i, (curve, name) in enumerate(zip(plot.curves, names)):
-        pen = _PENS[i % len(_PENS)]
-        curves.append(Line([at(*point) for point in curve.points], *pen, [at(*curve.mark)] if curve.mark else ()))
-        curves.append(Line((key, key + _SAMPLE), *pen))
+        colour, dashes = _PENS[i % len(_PENS)]
+        curves.append(
+            Line([at(*point) for point in curve.points], colour, dashes, [at(*curve.mark)] if curve.mark else ())
+        )
+        curves.append(Line((key, key + _SAMPLE), colour, dashes))
         labels.append(Label(name, key + _SAMPLE + 5, "start", width - key.real - _SAMPLE - 5))
         key += _LEADING * 1j
     height = max(label.at.imag for label in labels) + 8

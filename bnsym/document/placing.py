@@ -100,7 +100,10 @@ def _snake(reaches: Sequence[float], line: Sequence[int], width: float) -> Placi
 
 def _in_rows(reaches: Sequence[float], graph: Layers, gap: float, across: bool) -> Placing:
     """The rows follow each other down the page, or `across` it as columns."""
-    wide, tall = {v: 2 * (reach + RADIUS) for v, reach in enumerate(reaches)}, dict.fromkeys(range(len(reaches)), 21.0)
+    wide, tall = (
+        {v: 2 * (reach + RADIUS) for v, reach in enumerate(reaches)},
+        dict.fromkeys(range(len(reaches)), 2 * RADIUS),
+    )
     breadth, depth = (tall, wide) if across else (wide, tall)
     if gap == _ARROW:  # with room to spare, a short row is spaced evenly, so that a fork of words is symmetric too
         short = [nodes for row in graph.rows if len(nodes := [v for v in row if v in breadth]) <= 3]

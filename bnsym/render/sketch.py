@@ -5,11 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import cycle, pairwise
 
-from wcwidth import wcswidth
-
 from bnsym.document.blocks import Edge, Figure, Plot
 from bnsym.document.layers import bare_path, numbered, skeleton
 from bnsym.render.sketch_wires import draw
+from bnsym.render.terminal import columns
 
 _MOST_NODES, _MOST_EDGES = 40, 60
 # Pointing right, pointing left, and with no arrow.
@@ -44,8 +43,8 @@ def picture(figure: Figure, labels: Mapping[str, str], width: int) -> list[str]:
 
 
 def _marked(figure: Figure, node: str, label: str) -> str:
-    label = "".join(c if wcswidth(c) >= 0 else " " for c in label)
-    if (_RESERVED & set(label) or "  " in f" {label} " or not wcswidth(label)) and not label.startswith('"'):
+    label = "".join(" " if c < " " or "\x7f" <= c <= "\x9f" else c for c in label)
+    if (_RESERVED & set(label) or "  " in f" {label} " or not columns(label)) and not label.startswith('"'):
         label = f'"{label}"'
     for (left, right), nodes in (("()", figure.asked), ("[]", figure.observed), ("{}", figure.outlined)):
         if node in nodes:
@@ -75,11 +74,11 @@ def _edge_list(figure: Figure, names: Mapping[str, str], width: int) -> list[str
     heads: dict[str, dict[str, list[str]]] = {node: {} for node in figure.nodes}
     for edge in figure.edges:
         heads[edge.tail].setdefault(_sign(edge), []).append(names[edge.head])
-    margin = min(width // 3, max((wcswidth(names[edge.tail]) for edge in figure.edges), default=0))
+    margin = min(width // 3, max((columns(names[edge.tail]) for edge in figure.edges), default=0))
     lines = []
     for tail, groups in heads.items():
         for sign, group in groups.items():
-            start = f"{' ' * (margin - wcswidth(names[tail]))}{names[tail]} {sign}"
+            start = f"{' ' * (margin - columns(names[tail]))}{names[tail]} {sign}"
             lines += _wrap([start, *_with_commas(group)], width, indent=margin + len(sign) + 2)
     joined = {node for edge in figure.edges for node in (edge.tail, edge.head)}
     return lines + _wrap(_with_commas([names[node] for node in figure.nodes if node not in joined]), width)
@@ -95,24 +94,24 @@ def _wrap(pieces: Iterable[str], width: int, indent: int = 0, gap: str = " ") ->
     for piece in pieces:
         if not lines:
             lines.append(piece)
-        elif wcswidth(lines[-1] + gap + piece) <= width:
+        elif columns(lines[-1] + gap + piece) <= width:
             lines[-1] += gap + piece
         else:
-            lines.append(" " * min(indent, width - wcswidth(piece)) + piece)
+            lines.append(" " * min(indent, width - columns(piece)) + piece)
     return lines
 
 
 def plot(plot: Plot, x_label: str, y_label: str, labels: Sequence[str], width: float) -> list[str]:
-    columns = max(8, min(50, int(width) - 6)) // 2 * 2
-    grid = [[" "] * (columns + 1) for _ in range(_PLOT_ROWS + 1)]
+    wide = max(8, min(50, int(width) - 6)) // 2 * 2
+    grid = [[" "] * (wide + 1) for _ in range(_PLOT_ROWS + 1)]
 
     def put(x: float, y: float, mark: str) -> None:
-        grid[round((1 - min(1, max(0, y))) * _PLOT_ROWS)][round(x * columns)] = mark
+        grid[round((1 - min(1, max(0, y))) * _PLOT_ROWS)][round(x * wide)] = mark
 
     marked = list(zip(plot.curves, cycle(_PLOT_MARKS)))
     for curve, mark in reversed(marked):  # the first curve matters most, so it is drawn on top
         for (x0, y0), (x1, y1) in pairwise(curve.points):
-            for x in (i / columns for i in range(columns + 1)):
+            for x in (i / wide for i in range(wide + 1)):
                 if x0 <= x <= x1 and x0 < x1:
                     put(x, y0 + (y1 - y0) * (x - x0) / (x1 - x0), mark)
     present = [curve.mark for curve in plot.curves if curve.mark]
@@ -120,13 +119,13 @@ def plot(plot: Plot, x_label: str, y_label: str, labels: Sequence[str], width: f
         put(*point, "●")
 
     ticks = {0: "  1 ┤", _PLOT_ROWS // 2: "0.5 ┤", _PLOT_ROWS: "  0 ┤"}
-    half = "─" * (columns // 2 - 1)
+    half = "─" * (wide // 2 - 1)
     key = [f"{mark} {label}" for (_, mark), label in zip(marked, labels)] + ["● present value"] * bool(present)
     return [
         *_wrap(y_label.split(), int(width)),
         *((ticks.get(i, "    │") + "".join(row)).rstrip() for i, row in enumerate(grid)),
         f"    └┬{half}┬{half}┬",
-        f"     0{'0.5':^{columns - 1}}1",
-        *(f"{'':5}{line:^{columns + 1}}".rstrip() for line in _wrap(x_label.split(), columns)),
+        f"     0{'0.5':^{wide - 1}}1",
+        *(f"{'':5}{line:^{wide + 1}}".rstrip() for line in _wrap(x_label.split(), wide)),
         *_wrap(key, int(width), gap="   "),
     ]

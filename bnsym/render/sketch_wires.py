@@ -9,10 +9,9 @@ from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from wcwidth import wcswidth
-
 from bnsym.document.blocks import Edge
 from bnsym.document.layers import Link, layers, spread
+from bnsym.render.terminal import columns
 
 _GAP = 3
 _MOST_CROSSINGS = 6
@@ -70,14 +69,14 @@ def draw(names: Sequence[str], edges: Mapping[Link, Edge], ranked: tuple[Link, .
 
     hops = [hop for band in bands for hop in band]
     ports = {v: max(sum(hop.lower == v for hop in hops), len(_bundles(hops, v))) for v in text}
-    breadth = {v: max(wcswidth(text[v]), 2 * ports[v] - 1) for v in text}
+    breadth = {v: max(columns(text[v]), 2 * ports[v] - 1) for v in text}
     for hop in hops:  # wires may start a column wide of a name, and arrowheads end three wide, but no more
         starts, ends = len(_bundles(hops, hop.upper)), ports[hop.lower] - 2 * hop.directed
-        if any(count > (wcswidth(text[v]) + 3) // 2 for v, count in ((hop.upper, starts), (hop.lower, ends))):
+        if any(count > (columns(text[v]) + 3) // 2 for v, count in ((hop.upper, starts), (hop.lower, ends))):
             return None
     along = spread(graph, {v: breadth[v] // 2 * 2 + 1 + _GAP for v in text})
     column = _columns(graph.rows, along, breadth, hops)
-    cells = {v: range(start := column[v] - (wcswidth(text[v]) - 1) // 2, start + wcswidth(text[v])) for v in text}
+    cells = {v: range(start := column[v] - (columns(text[v]) - 1) // 2, start + columns(text[v])) for v in text}
 
     lines, crossings = [], 0
     for row, band in zip(graph.rows, bands):
@@ -90,7 +89,7 @@ def draw(names: Sequence[str], edges: Mapping[Link, Edge], ranked: tuple[Link, .
         painted, crossed = _paint(tracks)
         lines += [line, *painted]
         crossings += crossed
-    return lines if crossings <= _MOST_CROSSINGS and max(map(wcswidth, lines)) <= width else None
+    return lines if crossings <= _MOST_CROSSINGS and max(map(columns, lines)) <= width else None
 
 
 def _bundles(hops: Sequence[_Hop], v: int) -> list[list[_Hop]]:

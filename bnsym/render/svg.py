@@ -5,13 +5,11 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from html import escape
 
-from wcwidth import wcswidth
-
 from bnsym.document.blocks import Plot
 from bnsym.document.chart import chart
-from bnsym.document.geometry import HALO, Capsule, Stroke, decimal, leaving
-from bnsym.document.geometry import RADIUS as _RADIUS
+from bnsym.document.geometry import HALO, RADIUS, Capsule, Stroke, decimal, leaving
 from bnsym.document.layout import CROSS, FONT_SIZE, Arrow, Layout, Node
+from bnsym.render.terminal import columns
 
 _PIXELS = 1.6  # to a pt, which makes a label as large as a web page's text
 _FONTS = "'Latin Modern Roman','CMU Serif','STIX Two Text','Times New Roman',serif"
@@ -67,7 +65,7 @@ def _arrow(arrow: Arrow, scale: float) -> str:
     if edge.directed:
         tip, bold = stroke[-1], edge.style == "highlighted"
         size = scale * (1.3 if bold else 1)
-        stroke = leaving(stroke[::-1], Capsule(tip, 0), 3.5 * size - _RADIUS)[::-1]
+        stroke = leaving(stroke[::-1], Capsule(tip, 0), 3.5 * size - RADIUS)[::-1]
         back = (stroke[-1] - tip) / abs(stroke[-1] - tip) * size
         outline = _line([tip + back * corner for corner in (0, 5.5 + 2.2j, 4, 5.5 - 2.2j)])
         head = f'<path d="{outline}Z" fill="{_ORANGE if bold else "currentColor"}" stroke="none"/>'
@@ -97,7 +95,7 @@ def _svg(width: float, height: float, description: str, parts: Sequence[str]) ->
 
 def _text(text: str, at: complex, size: float, room: float, style: str = "") -> str:
     """The reader's font is unknown, so text that may well be too wide is set smaller."""
-    size = min(size, room / (0.5 * max(1, wcswidth(text))))
+    size = min(size, room / (0.5 * max(1, columns(text))))
     ink = f'font-size="{decimal(size)}" fill="currentColor" stroke="none"'
     return f"<text {_at(at + 0.33j * size)} {ink}{style}>{_escaped(text)}</text>"
 
