@@ -1,0 +1,138 @@
+"""Formulas as type: rows of boxes, with the gaps at which they may break. Every format prints these."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Literal, NamedTuple, Protocol, TypeAlias
+
+from bnsym.document.blocks import Code, Strong
+
+
+class Atom(NamedTuple):
+    """Letters are italic and words upright. A tight sign has no space round it, as in G=low."""
+
+    text: str
+    kind: Literal["letters", "word", "number", "sign", "tight"] = "sign"
+
+
+class Gap(NamedTuple):
+    """Space, in eighteenths of an em. A line breaks at the gaps of lowest rank first."""
+
+    size: int
+    rank: int
+
+
+class Scripts(NamedTuple):
+    base: Line
+    sub: Line
+    sup: Line
+
+
+class Fraction(NamedTuple):
+    """The parts have several lines once they are broken. `factor` says that another factor follows at once."""
+
+    top: Sequence[Line]
+    bottom: Sequence[Line]
+    factor: bool = False
+
+
+class Fence(NamedTuple):
+    body: Line
+    pair: str = "()"
+
+
+class Marked(NamedTuple):
+    body: Line
+    mark: Literal["struck", "boxed", "root"]
+
+
+class Brace(NamedTuple):
+    body: Line
+    label: Line
+
+
+Box: TypeAlias = Atom | Gap | Scripts | Fraction | Fence | Marked | Brace
+Line: TypeAlias = list[Box]
+Span: TypeAlias = str | Strong | Code | Line
+Prose: TypeAlias = list[Span]
+
+NEVER = 9
+CLAUSE, RELATION, TERM, ARGUMENT = Gap(3, 0), Gap(5, 1), Gap(4, 2), Gap(3, 3)
+TIMES, FACTOR, ANYWHERE = Gap(4, 4), Gap(3, 4), Gap(0, 5)
+SIGMA, SLASH, PRIME = Atom("∑"), Atom("/"), "′"
+NOT = "\u0338"  # after a sign, strikes it through
+DISPLAY, TEXT, SCRIPT = 0, 1, 2  # TeX's styles: a fraction's parts are one style further on
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+class Ruler(Protocol):
+    """How much room things take in some format."""
+
+    em: float
+
+    def width(self, line: Line, style: int) -> float: ...
+
+    def text(self, span: str | Strong | Code) -> float: ...
+
+
+def printable(text: str) -> str:
+    """Without the characters that would steer a terminal or end a line."""
+    return _CONTROL.sub(lambda match: " " if match[0].isspace() else "\ufffd", text)
+
+
+def tied(gap: Gap) -> Gap:
+    return Gap(gap.size, NEVER)
+
+
+def spaced(sign: str, gap: Gap = RELATION) -> Line:
+    """A line may break before the sign, but not after it."""
+    return [gap, Atom(sign), tied(gap)]
+
+
+def separated(lines: Iterable[Line], separator: Line) -> Line:
+    return [box for line in lines for box in (*separator, *line)][len(separator) :]
+
+
+def within(line: Line) -> Iterator[Box]:
+    """The boxes that stand on the line itself, however they are bracketed or marked."""
+    for box in line:
+        yield box
+        if isinstance(box, Fence | Marked | Brace):
+            yield from within(box.body)
+        elif isinstance(box, Scripts):
+            yield from within(box.base)
+
+
+def is_numeric(fraction: Fraction) -> bool:
+    """Such as 3/4."""
+    match fraction:
+        case Fraction([[Atom(_, "number")]], [[Atom(_, "number")]]):
+            return True
+    return False
+
+
+def slashed(fraction: Fraction) -> Line:
+    """The fraction on one level, with the brackets that it then needs."""
+
+    def part(line: Line, loosest: int) -> Line:
+        if _is_loose(line, loosest):
+            return [Fence(line, "[]" if any(isinstance(box, Fence) for box in within(line)) else "()")]
+        return line
+
+    top, bottom = part(fraction.top[0], ARGUMENT.rank), part(fraction.bottom[0], FACTOR.rank)
+    line: Line = [*top, Gap(0, FACTOR.rank - 1), SLASH, *bottom]
+    return [Fence(line)] if fraction.factor else line
+
+
+def _is_loose(line: Line, rank: int) -> bool:
+    """Whether it holds a quotient, a Σ, or a gap as loose as `rank`, outside brackets."""
+    for box in line:
+        match box:
+            case Gap(_, own) if own <= rank:
+                return True
+            case Marked(body, "struck") | Brace(body) if _is_loose(body, rank):
+                return True
+            case Fraction() | Atom("/", "sign") | Scripts([Atom("∑")]):
+                return True
+    return False

@@ -1,0 +1,193 @@
+"""Breaks formulas and prose into lines of a given width, for any ruler."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+
+from bnsym.document.blocks import Code, Strong
+from bnsym.render import boxes
+from bnsym.render.boxes import (
+    ANYWHERE,
+    DISPLAY,
+    FACTOR,
+    NEVER,
+    TEXT,
+    Atom,
+    Box,
+    Brace,
+    Fence,
+    Fraction,
+    Gap,
+    Line,
+    Marked,
+    Prose,
+    Ruler,
+    Scripts,
+    Span,
+)
+
+TALLEST_FRACTION = 8  # lines. One that needs more is written with a slash, and so can cross pages.
+_CARRY: Line = [Atom("×"), boxes.tied(boxes.TIMES)]  # starts a line that continues a product
+
+
+def lines(line: Line, width: float, ruler: Ruler, style: int = DISPLAY, indent: float = 0) -> list[Line]:
+    """The formula in as few lines as will hold it, of about one length. All but the first leave room to indent."""
+    if ruler.width(line, style) <= width:
+        return [line]
+    carry = ruler.width(_CARRY, style)
+    parts = list(pieces(line, width - indent - carry, ruler, style))
+    sizes = [ruler.width(part, style) for part in parts]
+
+    def starts(room: float) -> list[int]:
+        found, used = [0], sizes[0]
+        for i, size in enumerate(sizes[1:], 1):
+            if used + size > room:
+                found.append(i)
+                used = indent + (carry if parts[i][0] == FACTOR else 0)
+            used += size
+        return found
+
+    best = starts(width)
+    for share in (0.9, 0.8, 0.7, 0.6, 0.5):
+        best = tighter if len(tighter := starts(share * width)) == len(best) else best
+    rows = [[box for part in parts[start:end] for box in part] for start, end in zip(best, [*best[1:], len(parts)])]
+    return [_CARRY + row[1:] if row[0] == FACTOR else unindented(row) for row in rows]
+
+
+def pieces(line: Line, width: float, ruler: Ruler, style: int) -> Iterator[Line]:
+    """Runs that each fit the width, cut at the loosest gaps that will do. Each keeps the gap before it."""
+    size = ruler.width(line, style)
+    rank = min((box.rank for box in line[1:] if isinstance(box, Gap)), default=NEVER)
+    if size <= width:
+        yield line
+    elif rank < NEVER:
+        for run in _cut(line, rank):
+            yield from pieces(run, width, ruler, style)
+    else:
+        sizes = [0 if isinstance(box, Gap) else ruler.width([box], style) for box in line]
+        i = sizes.index(max(sizes))
+        room = width - (size - sizes[i])
+        opened = _opened(line[i], room, ruler, style) if room > width / 3 else None
+        if opened is None and len(run := unindented(line)) > 1:
+            line = line[: -len(run)] + boxes.separated(([box] for box in run), [ANYWHERE])
+        elif opened := opened or _opened(line[i], room, ruler, style):
+            line = [*line[:i], *opened, *line[i + 1 :]]
+        else:
+            yield line
+            return
+        yield from pieces(line, width, ruler, style)
+
+
+def inline_pieces(line: Line, width: float, ruler: Ruler) -> list[Line]:
+    """A formula in prose stays whole if it is short, and leaves room for punctuation if not."""
+    if ruler.width(line, TEXT) <= width / 2:
+        return [line]
+    return [piece for run in _cut(line, FACTOR.rank) for piece in pieces(run, width - ruler.em, ruler, TEXT)]
+
+
+def unindented(line: Line) -> Line:
+    return line[1:] if line and isinstance(line[0], Gap) else line
+
+
+def _cut(line: Line, rank: int) -> Iterator[Line]:
+    cuts = [i for i, box in enumerate(line) if i and isinstance(box, Gap) and box.rank <= rank]
+    return (line[start:end] for start, end in zip([0, *cuts], [*cuts, len(line)]))
+
+
+def _opened(box: Box, room: float, ruler: Ruler, style: int) -> Line | None:
+    """The same thing in a form that is narrower or can be cut, if there is one."""
+    match box:
+        case Fence(body, pair):
+            return [Atom(pair[0]), *body, Atom(pair[1])]
+        case Brace(body) | Marked(body, "boxed"):
+            return body
+        case Marked(body, "root"):
+            return [Scripts([Fence(body)], [], [Atom("1", "number"), boxes.SLASH, Atom("2", "number")])]
+        case Marked(body, mark):
+            runs = pieces(body, room - ruler.em / 2, ruler, style)
+            return [
+                part
+                for run in runs
+                for part in ([run[0], Marked(run[1:], mark)] if isinstance(run[0], Gap) else [Marked(run, mark)])
+            ]
+        case Fraction([top], [bottom]):
+            if style == DISPLAY and not boxes.is_numeric(box):
+                above, below = (lines(part, room - ruler.em, ruler, TEXT) for part in (top, bottom))
+                if 2 < len(above) + len(below) <= TALLEST_FRACTION:
+                    return [box._replace(top=above, bottom=below)]
+            return boxes.slashed(box)
+        case Scripts([Fence(body, pair)], sub, sup) if body:
+            return [Atom(pair[0]), *body, Scripts([Atom(pair[1])], sub, sup)]
+        case Scripts(base, sub, sup):
+            return [*base, *([Fence(sub, "[]")] if sub else []), *([Atom("^", "word"), Fence(sup)] if sup else [])]
+        case Atom(text, kind) if len(text) > 1 and kind != "sign":
+            words = re.findall(r" *[^ ]+ *", text)
+            parts = words if len(words) > 1 else [text[: len(text) // 2], text[len(text) // 2 :]]
+            return boxes.separated(([Atom(part, kind)] for part in parts), [ANYWHERE])
+    return None
+
+
+def prose_width(prose: Sequence[Span], ruler: Ruler) -> float:
+    return sum(ruler.width(span, TEXT) if isinstance(span, list) else ruler.text(span) for span in prose)
+
+
+def wrapped(prose: Prose, width: float, ruler: Ruler) -> list[Prose]:
+    """Prose in lines, broken at spaces and inside long formulas."""
+    if prose_width(prose, ruler) <= width:
+        return [prose]
+    rows: list[Prose] = [[]]
+    used = 0.0
+    for word in words(prose, width, ruler):
+        size = prose_width(word, ruler)
+        if used + size > width or not rows[-1]:
+            word = [_trimmed(word[0]), *word[1:]]
+            rows += [[]] if rows[-1] else []
+            used, size = 0, prose_width(word, ruler)
+        for span in word:
+            _append(rows[-1], span)
+        used += size
+    return rows
+
+
+def words(prose: Prose, width: float, ruler: Ruler) -> Iterator[Prose]:
+    """The runs that must stay on one line, each with the space before it."""
+    word: Prose = []
+    used = 0.0
+    for span, may_break in _fragments(prose, width, ruler):
+        size = prose_width([span], ruler)
+        if word and (may_break or used + size > width):
+            yield word
+            word, used = [], 0
+        used += size if word else prose_width([_trimmed(span)], ruler)
+        word.append(span)
+    if word:
+        yield word
+
+
+def _fragments(prose: Prose, width: float, ruler: Ruler) -> Iterator[tuple[Span, bool]]:
+    for span in prose:
+        if isinstance(span, list):
+            yield from ((piece, i > 0) for i, piece in enumerate(inline_pieces(span, width, ruler)))
+            continue
+        for text in re.findall(r" *[^ ]+| +", _text(span)):
+            whole = ruler.text(type(span)(text.lstrip(" "))) <= width
+            yield from ((type(span)(part), part[0] == " ") for part in ([text] if whole else text))
+
+
+def _text(span: str | Strong | Code) -> str:
+    return span if isinstance(span, str) else span.text
+
+
+def _trimmed(span: Span) -> Span:
+    return unindented(span) if isinstance(span, list) else type(span)(_text(span).lstrip(" "))
+
+
+def _append(prose: Prose, span: Span) -> None:
+    last = prose[-1] if prose else None
+    if isinstance(last, list) and isinstance(span, list):
+        prose[-1] = last + span
+    elif isinstance(last, str | Strong | Code) and not isinstance(span, list) and type(last) is type(span):
+        prose[-1] = type(span)(_text(last) + _text(span))
+    else:
+        prose.append(span)

@@ -1,0 +1,68 @@
+"""Lays out start = step = step for a width: what stands left of the signs, and where the reasons go."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from bnsym.document.blocks import Steps
+from bnsym.render.boxes import DISPLAY, RELATION, Atom, Line, Prose, Ruler, tied
+from bnsym.render.breaking import lines, prose_width, wrapped
+from bnsym.render.spelling import Speller
+
+# In ems:
+HANG = 1  # of the signs, under a start that has a line of its own
+INDENT = 2  # of a continued line, or of a reason below its step
+GUTTER = 2  # before the reasons
+QED = 1.5  # for the closing square
+NARROWEST_REASONS = 11
+
+
+class Rung(NamedTuple):
+    """One step: its lines, the first of which begins with its sign, and the lines of its reason."""
+
+    lines: list[Line]
+    reason: list[Prose]
+
+
+class Ladder(NamedTuple):
+    """The start is either `left` of the first sign or in lines `above` it."""
+
+    left: Line
+    above: list[Line]
+    rungs: list[Rung]
+    beside: bool  # whether the reasons have a column, or each stands below its step
+    qed: bool
+
+
+def ladder(steps: Steps, spell: Speller, width: float, ruler: Ruler, small: Ruler) -> Ladder:
+    """`small` measures the reasons."""
+    em = ruler.em
+    start = spell.line(steps.start)
+    formulas: list[Line] = [[Atom(step.sign.symbol), tied(RELATION), *spell.line(step.math)] for step in steps.steps]
+    reasons = [spell.prose(step.reason) for step in steps.steps]
+    if steps.qed and formulas:
+        formulas[-1].append(Atom("."))
+    widest = max((ruler.width(formula, DISPLAY) for formula in formulas), default=0)
+    left = ruler.width([*start, RELATION], DISPLAY)
+
+    def reasons_beside(margin: float) -> list[list[Prose]] | None:
+        room = width - margin - widest - (GUTTER + QED * steps.qed) * em
+        if room < min(NARROWEST_REASONS * em, max((prose_width(reason, small) for reason in reasons), default=0)):
+            return None
+        broken = [wrapped(reason, room, small) if reason else [] for reason in reasons]
+        return broken if all(len(reason) <= 3 for reason in broken) else None
+
+    may_stand_left = bool(formulas) and left + widest <= width and (left <= width / 3 or not any(reasons))
+    margin = left if may_stand_left else HANG * em
+    broken = reasons_beside(left) if formulas else None
+    if broken is not None:
+        margin = left
+    elif (broken := reasons_beside(HANG * em)) is not None:
+        margin = HANG * em
+    beside = broken is not None
+    if broken is None:
+        broken = [wrapped(reason, width - margin - INDENT * em, small) if reason else [] for reason in reasons]
+    rungs = [Rung(lines(f, width - margin, ruler, indent=INDENT * em), reason) for f, reason in zip(formulas, broken)]
+    if formulas and margin == left:
+        return Ladder(start, [], rungs, beside, steps.qed)
+    return Ladder([], lines(start, width, ruler, indent=(HANG + INDENT) * em), rungs, beside, steps.qed)

@@ -1,0 +1,273 @@
+"""From formulas to boxes, in one notation and for one section."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
+
+from bnsym.document import maths
+from bnsym.document.blocks import (
+    Block,
+    Code,
+    Document,
+    Figure,
+    Inline,
+    Items,
+    Paragraph,
+    Plot,
+    Section,
+    Strong,
+    Table,
+    Trio,
+)
+from bnsym.document.maths import Math
+from bnsym.document.options import Options
+from bnsym.kernel.terms import Index, State, Symbol
+from bnsym.model.states import BOOLEAN, truth_pair
+from bnsym.render import boxes
+from bnsym.render.boxes import Atom, Brace, Fence, Fraction, Gap, Line, Marked, Prose, Scripts, printable, spaced, tied
+from bnsym.render.names import Name, names_for
+from bnsym.render.notation import Notation
+
+_GAPS = {
+    **dict.fromkeys("=≠≈<>≤≥∝∈→←—", boxes.RELATION),
+    **dict.fromkeys("⇒⇔", Gap(5, boxes.CLAUSE.rank)),
+    **dict.fromkeys("+−", boxes.TERM),
+    **dict.fromkeys("·×", boxes.TIMES),
+}
+_STAR: Line = [Atom("∗")]
+
+
+def spellers(document: Document, options: Options) -> Iterator[Speller]:
+    notation, number = Notation.of(options.notation), options.first_number
+    for section in document.sections:
+        yield Speller(section, notation, number)
+        number += bool(number and section.question)
+
+
+class Speller:
+    """It notes the nodes that it has spelt, so the legend is asked for last."""
+
+    def __init__(self, section: Section, notation: Notation, number: int = 0) -> None:
+        self.section, self.notation, self.number = section, notation, number
+        self.names = names_for(section.vocabulary)
+        self._used: set[str] = set()
+        self._unknowns: dict[Name, str] = {}  # the user's own symbols
+        for text in sorted(_users_symbols(section)):
+            self._unknowns.setdefault(Name.of(text), text)
+        letter = notation.probability
+        self._p = Atom("Pr", "word") if self._is_taken(Name(letter)) else Atom(letter, "letters")
+
+    def heading(self) -> Prose:
+        question = self.section.question
+        return self.prose([f"{self.number}. ", *question] if self.number and question else question)
+
+    def legend(self) -> Prose:
+        """What the short symbols stand for."""
+        explained = self.names.explained
+        legend: Prose = []
+        for v in sorted(self._used & explained.keys(), key=explained.__getitem__):
+            legend += [",  ", self.names.symbol(v).line(), f":\u00a0{printable(v)}"]
+        return legend[1:]
+
+    def opening_figure(self) -> Figure | None:
+        """The figure that may stand beside the verdict."""
+        first = self.section.blocks[0] if self.section.verdict and self.section.blocks else None
+        return first if isinstance(first, Figure) else None
+
+    def companions(self) -> list[Block]:
+        """The blocks after the opening figure that may stand beside it too."""
+        return list(takewhile(lambda block: isinstance(block, Paragraph | Table | Items), self.section.blocks[1:]))
+
+    def labels(self, figure: Figure) -> dict[str, Prose]:
+        return {v: self.prose([maths.Variable(v)]) for v in figure.nodes}
+
+    def plot_labels(self, plot: Plot) -> list[Prose]:
+        """Of the two axes, then of each curve."""
+        return [self.prose(text) for text in (plot.x_label, plot.y_label, *([curve.label] for curve in plot.curves))]
+
+    def prose(self, text: Sequence[Inline]) -> Prose:
+        prose: Prose = []
+        for inline in text:
+            match inline:
+                case str(words) | maths.Words(words) | maths.Outcome(_, words):
+                    prose.append(printable(words))
+                case Trio(kind):
+                    prose.append(getattr(self.notation, kind))
+                case Strong() | Code():
+                    prose.append(type(inline)(printable(inline.text)))
+                case _:
+                    prose.append(self.line(inline, inline=True))
+        return prose
+
+    def line(self, math: Math, inline: bool = False) -> Line:
+        """Inline, only fractions of two numbers stay stacked, and braces are left out."""
+        match math:
+            case maths.Variable(v):
+                self._used.add(v)
+                return self.names.symbol(v).line()
+            case Index(v, primes):
+                return self.names.primed(self._index(v), primes).line()
+            case State(v, state):
+                return self._state(v, state)
+            case maths.Outcome(_, text) | maths.Words(text):
+                return [_word(text)]
+            case maths.Numeral(text):
+                return [Atom(text, "number")]
+            case maths.Sign(sign):
+                return [Atom(sign)]
+            case Symbol():
+                return self._symbol(math)
+            case maths.Row(items):
+                return self._row(items, inline)
+            case maths.Ratio():
+                return self._ratio(math, inline, factor=False)
+            case maths.Raised(base, exponent):
+                return _raised(self.line(base, inline), self.line(exponent, inline=True))
+            case maths.Root(body):
+                return [Marked(self.line(body, inline), "root")]
+            case maths.Brackets(body, pair):
+                return [Fence(self.line(body, inline), pair)]
+            case maths.Summation(indices, body):
+                return [Scripts([boxes.SIGMA], self._list(indices), []), tied(boxes.FACTOR), *self.line(body, inline)]
+            case maths.Probability(event, given, do):
+                forced: list[Line] = [[Atom("do", "word"), Fence(self._list(do))]] if do else []
+                return [self._p, Fence(self._list(event) + self._condition(given, forced))]
+            case maths.Function(name, args):
+                return self._function(name) + ([Fence(self._list(args))] if args else [])
+            case maths.Independent(x, y, given, holds):
+                sign = self.notation.independence + ("" if holds else boxes.NOT)
+                return self._list(x) + spaced(sign) + self._list(y) + self._condition(given, [])
+            case maths.Struck(body):
+                return [Marked(self.line(body, inline), "struck")]
+            case maths.Boxed(body):
+                return [Marked(self.line(body, inline), "boxed")]
+            case maths.Braced(body, label):
+                line = self.line(body, inline)
+                return line if inline else [Brace(line, self.line(label, inline=True))]
+
+    def _row(self, items: Sequence[Math], inline: bool) -> Line:
+        line: Line = []
+        items = list(_flat(items))
+        after_operand = False
+        for item, following in zip(items, [*items[1:], maths.COMMA]):
+            sign = _operator(item)
+            if sign == ",":
+                line += [Atom(sign), boxes.CLAUSE]
+            elif sign and (after_operand or sign not in "+−"):
+                line += spaced(sign, _GAPS[sign])[not line :]
+            elif sign:
+                line.append(Atom(sign))
+            else:
+                if isinstance(item, maths.Ratio):
+                    operand = self._ratio(item, inline, factor=not _operator(following))
+                else:
+                    operand = self.line(item, inline)
+                line += [_between(line[-1], operand[0]), *operand] if after_operand and operand else operand
+            after_operand = not sign and bool(line)
+        return line
+
+    def _ratio(self, ratio: maths.Ratio, inline: bool, factor: bool) -> Line:
+        fraction = Fraction([self.line(ratio.top, inline)], [self.line(ratio.bottom, inline)], factor)
+        return boxes.slashed(fraction) if inline and not boxes.is_numeric(fraction) else [fraction]
+
+    def _list(self, items: Sequence[Math], first: Sequence[Line] = ()) -> Line:
+        return boxes.separated([*first, *(self.line(item, inline=True) for item in items)], [Atom(","), boxes.ARGUMENT])
+
+    def _condition(self, given: Sequence[Math], first: Sequence[Line]) -> Line:
+        return spaced("|") + self._list(given, first) if given or first else []
+
+    def _lower(self, v: str) -> Name:
+        """Where the user's symbol a is about, the node A keeps its capital."""
+        self._used.add(v)
+        lower = self.names.lower(v)
+        return self.names.symbol(v) if lower in self._unknowns else lower
+
+    def _index(self, v: str) -> Name:
+        """Where a and ¬a are the states, it is A that ranges over them."""
+        lower = self._lower(v)
+        return self.names.symbol(v) if self.notation.states == "negation" and self._truth_pair(v) else lower
+
+    def _truth_pair(self, v: str) -> tuple[str, str] | None:
+        return truth_pair(self.section.vocabulary.states.get(v, BOOLEAN))
+
+    def _state(self, v: str, state: str) -> Line:
+        symbol, lower, pair = self.names.symbol(v), self._lower(v), self._truth_pair(v)
+        true = pair is not None and state == pair[0]
+        match self.notation.states:
+            case "signs" if pair:
+                return [Atom("+" if true else "−"), *lower.line()]
+            case "negation" if pair and lower != symbol:
+                return lower.line() if true else [Atom("¬"), *lower.line()]
+            case "superscripts":
+                return lower.line([_word(str(int(true)) if pair else state)])
+            case "bits" if pair:
+                state = str(int(true))
+            case "values" if pair == BOOLEAN:
+                state = state[0]
+        return [*symbol.line(), Atom("=", "tight"), _word(state)]
+
+    def _symbol(self, symbol: Symbol) -> Line:
+        if symbol.entry:
+            letter = "ϑ" if self.notation.states == "negation" and any(n.stem == "θ" for n in self._unknowns) else "θ"
+            entry = self._list(symbol.entry.event) + self._condition(symbol.entry.given, [])
+            return [Scripts([Atom(letter, "letters")], entry, [])]
+        name = Name.of(symbol.name)
+        if self._unknowns.get(name, symbol.name) != symbol.name:
+            return [_word(symbol.name)]
+        return name.line(_STAR if self.names.symbols.get(self.names.owners.get(name, "")) == name else None)
+
+    def _function(self, text: str) -> Line:
+        name = Name.of(text)
+        if len(name.stem) > 1:
+            return [_word(text)]
+        return name.line(_STAR if self._is_taken(name) else None)
+
+    def _is_taken(self, name: Name) -> bool:
+        return name in self.names.owners or name in self._unknowns
+
+
+def _word(text: str) -> Atom:
+    return Atom(printable(text), "number" if text.isascii() and text.isdecimal() else "word")
+
+
+def _operator(math: Math) -> str:
+    return math.symbol if isinstance(math, maths.Sign) and (math.symbol in _GAPS or math.symbol == ",") else ""
+
+
+def _flat(items: Sequence[Math]) -> Iterator[Math]:
+    for item in items:
+        if isinstance(item, maths.Row):
+            yield from _flat(item.items)
+        else:
+            yield item
+
+
+def _between(left: boxes.Box, right: boxes.Box) -> Gap:
+    """Things side by side are factors, except for words and the pieces of an abridged number."""
+    for box in (left, right):
+        if isinstance(box, Atom) and (box.text == "…" or box.kind == "word"):
+            spaces = (isinstance(left, Atom) and left.text.endswith(" ")) or (box is right and box.text[:1] == " ")
+            return Gap(0 if spaces or box.text == "…" else 3, boxes.ARGUMENT.rank)
+    return tied(boxes.FACTOR) if left == Atom("∂") else boxes.FACTOR
+
+
+def _raised(base: Line, exponent: Line) -> Line:
+    match base:
+        case [Scripts(inner, sub, [])]:
+            return [Scripts(inner, sub, exponent)]
+        case [Atom() | Fence()] | [Atom(_, "letters" | "word"), Fence()]:
+            return [*base[:-1], Scripts(base[-1:], [], exponent)]
+    return [Scripts([Fence(base)], [], exponent)]
+
+
+def _users_symbols(section: Section) -> set[str]:
+    found: set[str] = set()
+    todo: list[object] = [section.question, section.verdict, section.blocks]
+    while todo:
+        item = todo.pop()
+        if isinstance(item, tuple | list):
+            todo += item
+        elif isinstance(item, Symbol) and not item.entry:
+            found.add(item.name)
+    return found

@@ -1,0 +1,160 @@
+"""Boxes as Unicode, in columns and rows."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from bnsym.document.blocks import Code, Strong
+from bnsym.render import boxes
+from bnsym.render.boxes import SCRIPT, TEXT, Atom, Box, Brace, Fence, Fraction, Gap, Line, Marked, Prose, Scripts
+
+BOLD, DIM, CYAN = ("1", "22"), ("2", "22"), ("36", "39")  # how each is turned on and off
+_ESCAPE = re.compile(r"\x1b\[\d+m")
+_SUB = dict(zip("0123456789", "₀₁₂₃₄₅₆₇₈₉"))
+_SUP = dict(zip("0123456789−′∗", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻′*"))
+_TALL = {"(": "⎛⎜⎝", ")": "⎞⎟⎠", "[": "⎡⎢⎣", "]": "⎤⎥⎦", "{": "⎧⎪⎩", "}": "⎫⎪⎭"}
+_STRIKE = "\u0336"
+
+
+def columns(text: str) -> int:
+    # wcwidth would take longer to import than a sheet takes to solve.
+    if text.isascii() and "\x1b" not in text:
+        return len(text)
+    return sum(1 if c < "\u0300" else _columns(c) for c in _ESCAPE.sub("", text))
+
+
+def _columns(c: str) -> int:
+    return 0 if unicodedata.category(c) in ("Mn", "Me", "Cf") else 2 if unicodedata.east_asian_width(c) in "WF" else 1
+
+
+def padded(text: str, width: float, align: str = "l") -> str:
+    spare = max(0, int(width) - columns(text))
+    before = {"l": 0, "c": spare // 2, "r": spare}[align]
+    return " " * before + text + " " * (spare - before)
+
+
+class Drawing(NamedTuple):
+    rows: list[str]
+    baseline: int = 0
+
+    @property
+    def width(self) -> int:
+        return max(map(columns, self.rows), default=0)
+
+
+def side_by_side(drawings: Sequence[Drawing]) -> Drawing:
+    """With their baselines level."""
+    if all(len(drawing.rows) == 1 for drawing in drawings):
+        return Drawing(["".join(drawing.rows[0] for drawing in drawings)])
+    above = max(drawing.baseline for drawing in drawings)
+    height = above + max(len(drawing.rows) - drawing.baseline for drawing in drawings)
+    strips = []
+    for drawing in drawings:
+        rows, width = [""] * (above - drawing.baseline) + drawing.rows, drawing.width
+        strips.append([padded(row, width) for row in rows + [""] * (height - len(rows))])
+    return Drawing(["".join(row) for row in zip(*strips)], above)
+
+
+class Terminal:
+    """Draws boxes, and is the ruler for them."""
+
+    em = 2.0
+
+    def __init__(self, colour: bool = False) -> None:
+        self.colour = colour
+
+    def width(self, line: Line, style: int) -> float:
+        return self.draw(line, style).width
+
+    def text(self, span: str | Strong | Code) -> float:
+        return columns(span if isinstance(span, str) else span.text)
+
+    def styled(self, text: str, style: tuple[str, str]) -> str:
+        return f"\x1b[{style[0]}m{text}\x1b[{style[1]}m" if self.colour and text else text
+
+    def prose(self, prose: Prose) -> str:
+        return "".join(map(self._span, prose)).replace("\u00a0", " ")
+
+    def draw(self, line: Line, style: int = boxes.DISPLAY) -> Drawing:
+        return side_by_side([self._box(box, style) for box in line])
+
+    def _span(self, span: boxes.Span) -> str:
+        match span:
+            case str():
+                return span
+            case Strong(text):
+                return self.styled(text, BOLD)
+            case Code(text):
+                return self.styled(text, CYAN)
+        return self.draw(span, TEXT).rows[0]
+
+    def _box(self, box: Box, style: int) -> Drawing:
+        match box:
+            case Atom(text):
+                # Few fonts can strike a sign through, and the sign alone would say the opposite.
+                return Drawing([f"not {text[:-1]}" if text.endswith(boxes.NOT) and box.kind == "sign" else text])
+            case Gap(size):
+                return Drawing([" " if size and (style < SCRIPT or box == boxes.FACTOR) else ""])
+            case Scripts(base, sub, sup):
+                scripts = self._script(sub, "_", _SUB) + self._script(sup, "^", _SUP)
+                drawing = self.draw(base, style)
+                return side_by_side([drawing._replace(baseline=0), Drawing([scripts])])._replace(
+                    baseline=drawing.baseline
+                )
+            case Fraction() if boxes.is_numeric(box):
+                return self.draw(boxes.slashed(box), style)
+            case Fraction(top, bottom):
+                above, below = ([row for line in part for row in self.draw(line, TEXT).rows] for part in (top, bottom))
+                width = Drawing(above + below).width + 2 * any("─" in row for row in above + below)
+                return Drawing([padded(row, width, "c") for row in (*above, "─" * width, *below)], len(above))
+            case Fence(body, pair):
+                return _fenced(self.draw(body, style), pair)
+            case Brace(body, label):
+                drawing, note = self.draw(body, style), self.draw(label, TEXT).rows[0]
+                width = max(drawing.width, 3)
+                brace = "╰" + "┬".center(width - 2, "─") + "╯"
+                under = [self.styled(brace, CYAN), self.styled(note, CYAN)]
+                return drawing._replace(
+                    rows=[padded(row, max(width, columns(note)), "c") for row in drawing.rows + under]
+                )
+            case Marked(body, mark):
+                return self._marked(self.draw(body, style), mark, style)
+
+    def _marked(self, drawing: Drawing, mark: str, style: int) -> Drawing:
+        if mark == "root":
+            bare = len(drawing.rows) == 1 and drawing.rows[0].isalnum()
+            return side_by_side([Drawing(["√"]), drawing if bare else _fenced(drawing, "()")])
+        if mark == "struck":
+            plain = [_ESCAPE.sub("", row).replace(_STRIKE, "") for row in drawing.rows]
+            return drawing._replace(rows=[self.styled("".join(c + _STRIKE for c in row), DIM) for row in plain])
+        if style != boxes.DISPLAY:
+            return drawing._replace(rows=[self.styled(row, BOLD) for row in drawing.rows])
+        rule = "─" * (drawing.width + 2)
+        rows = [f"│ {padded(row, drawing.width)} │" for row in drawing.rows]
+        return Drawing([f"┌{rule}┐", *rows, f"└{rule}┘"], drawing.baseline + 1)
+
+    def _script(self, line: Line, sign: str, small: dict[str, str]) -> str:
+        text = self.draw(line, SCRIPT).rows[0] if line else ""
+        if all(c in small for c in text):
+            return "".join(map(small.__getitem__, text))
+        return sign + (text if len(line) == 1 else f"{{{text}}}")
+
+
+def _fenced(drawing: Drawing, pair: str) -> Drawing:
+    height = len(drawing.rows)
+    left, right = (
+        Drawing(
+            [sign] if height == 1 else [_TALL[sign][0], *_TALL[sign][1] * (height - 2), _TALL[sign][2]],
+            drawing.baseline,
+        )
+        for sign in pair
+    )
+    return side_by_side([left, drawing, right])
+
+
+def plain(prose: Prose) -> str:
+    """On one line and without colour, as figures want their labels."""
+    return Terminal().prose(prose)
