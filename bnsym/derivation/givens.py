@@ -7,36 +7,38 @@ from fractions import Fraction
 
 from bnsym.derivation.figures import draw
 from bnsym.document import maths, numbers
-from bnsym.document.blocks import Block, Gallery, Table, Text
+from bnsym.document.blocks import Block, Gallery, Paragraph, Table, Text
 from bnsym.document.maths import Math, Outcome, Variable
 from bnsym.document.options import Options
 from bnsym.document.terms import show
 from bnsym.document.wording import agree, join, nodes, paragraph, say, series
-from bnsym.kernel.terms import Index, State
+from bnsym.kernel.terms import Index, State, Symbol
 from bnsym.model import tables as model
+from bnsym.model.formulas import decimal_text
 from bnsym.model.network import Entry, Network
-from bnsym.model.states import truth_pair
+from bnsym.model.states import BOOLEAN, truth_pair
 
 LARGEST_DRAWN = 40  # nodes
-_MOST_ROWS = {"brief": 16, "normal": 32, "full": 256}  # of one table
-_MOST_UNASKED = 150  # rows in all, before a solution stops repeating the tables
+_MOST_ROWS = {"brief": 16, "normal": 32, "full": 256}  # of one table that `show` prints
+_GUARD_DIGITS = 12
+_ALL = 10**9  # an exercise cuts no list short
+_MOST_CHANGES = 4  # entries that a what-if gives in a sentence
 
 
 def same_graph(a: Network, b: Network) -> bool:
-    return a is b or (a.parents, a.states, a.labels) == (b.parents, b.states, b.labels)
+    return a is b or (a.name, a.parents, a.states, a.labels) == (b.name, b.parents, b.states, b.labels)
 
 
-def graph(network: Network) -> list[Block]:
+def graph(network: Network, first: bool = True) -> list[Block]:
     """All that a question about structure needs."""
     if not any(network.parents.values()) and not network.declared and not network.tables:
-        return [paragraph("The variables are {}.", nodes(network.parents, most=100))] if network.parents else []
-    blocks: list[Block] = [paragraph("Consider this network{}.", f", {network.name}" if network.name else "")]
+        return [paragraph("The variables are {}.", nodes(network.parents, most=_ALL))] if network.parents else []
+    which = say("the network {}", network.name) if network.name else say("this network")
+    opening = paragraph("{} {}. {}", "Consider" if first else "Now consider", which, states(network, network.dag.order))
     if len(network.parents) <= LARGEST_DRAWN:
-        blocks.append(draw(network, most=LARGEST_DRAWN))
-    else:
-        rows = [[say("{}", Variable(v)), nodes(network.parents[v], most=1000)] for v in network.dag.order]
-        blocks.append(Table([say("Node"), say("Parents")], rows, "ll"))
-    return [*blocks, paragraph("{}", states(network, network.dag.order))]
+        return [opening, draw(network, most=LARGEST_DRAWN)]
+    rows = [[say("{}", Variable(v)), nodes(network.parents[v], most=_ALL)] for v in network.dag.order]
+    return [opening, Table([say("Node"), say("Parents")], rows, "ll")]
 
 
 def states(network: Network, some: Sequence[str]) -> Text:
@@ -45,28 +47,59 @@ def states(network: Network, some: Sequence[str]) -> Text:
         alike.setdefault(network.states[v], []).append(v)
     sentences = []
     for names, members in alike.items():
-        who = say("Each node is") if len(alike) == 1 and len(members) > 1 else None
-        who = who or say("{} {}", nodes(members, most=1000), agree(len(members), "is", "are each"))
-        sentences.append(say("{} {}.", who, series((Outcome(members[0], s) for s in names), "or", 100)))
+        who = say("Each node is") if len(members) == len(network.parents) > 1 else None
+        who = who or say("{} {}", nodes(members, most=_ALL), agree(len(members), "is", "are each"))
+        sentences.append(say("{} {}.", who, series((Outcome(members[0], s) for s in names), "or", _ALL)))
     return join(" ", sentences)
 
 
-def tables(network: Network, options: Options, since: Network | None = None) -> list[Block]:
-    """The tables that have entries. If `since` has the same graph, only those that differ from its."""
-    changed = since is not None and same_graph(since, network)
-    given = [v for v in network.dag.order if v in network.tables]
-    given = [v for v in given if not (since and changed) or since.tables.get(v) != network.tables[v]]
-    if not given:
+def tables(network: Network, some: Sequence[str], options: Options) -> list[Block]:
+    """Whole, however large: without them the exercise could not be done."""
+    shown = [table(network, v, options) for v in some if v in network.tables]
+    if not shown:
         return []
-    if not options.questions_only and sum(network.size(network.parents[v]) for v in given) > _MOST_UNASKED:
-        return []
-    opening = agree(len(given), "Now change this table:", "Now change these tables:") if changed else "The tables are:"
-    return [paragraph(opening), *gallery(network, given, options._replace(detail="full"))]
+    opening = say(agree(len(shown), "Use this table.", "Use these tables."))
+    if v := next((v for v in some if truth_pair(network.states[v]) == BOOLEAN), None):
+        true, false = (State(v, state) for state in BOOLEAN)
+        opening += say(" We write {} when {} is true, and {} when it is false.", true, Variable(v), false)
+    return [Paragraph(opening), Gallery(shown)]
+
+
+def changes(before: Network, network: Network, some: Sequence[str], options: Options) -> list[Block]:
+    """A what-if: a few new entries in a sentence, or else the new tables."""
+    changed = [v for v in some if before.tables.get(v) != network.tables.get(v)]
+    equations = [
+        maths.row(
+            maths.Probability([State(v, network.states[v][i])], list(map(State, network.parents[v], key))),
+            *_entry(new[i], False, options, always_signed=True),
+        )
+        for v in changed
+        for key, old, new in zip(network.keys(v), model.table(before, v), model.table(network, v))
+        if old != new
+        for i in _columns(network, v)
+    ]
+    if len(equations) <= _MOST_CHANGES:
+        return [paragraph("From here on, let {}.", series(equations))] if equations else []
+    opening = agree(len(changed), "From here on, use this table instead.", "From here on, use these tables instead.")
+    return [paragraph(opening), Gallery([table(network, v, options) for v in changed])]
+
+
+def symbols(network: Network, some: Sequence[str]) -> list[Block]:
+    """What stands where a table has no number."""
+    sentences = []
+    if unknowns := model.user_symbols(network):
+        are = agree(len(unknowns), "is an unknown number", "are unknown numbers")
+        sentences.append(say("Here {} {}.", series(unknowns, most=_ALL), are))
+    rows = (model.row(network, v, key) for v in some if not model.is_numeric(network, [v]) for key in network.keys(v))
+    if theta := next((e for row in rows for e in row if isinstance(e, Symbol) and e.entry), None):
+        meaning = maths.row(theta, maths.EQUALS, show(theta.entry or theta))
+        sentences.append(say("Write a table entry that is not given as θ with a subscript, as in {}.", meaning))
+    return [Paragraph(join(" ", sentences))] if sentences else []
 
 
 def gallery(network: Network, some: Iterable[str], options: Options) -> list[Block]:
-    most, some = _MOST_ROWS[options.detail], list(some)
-    large = [v for v in some if network.size(network.parents[v]) > most or len(network.states[v]) > most]
+    some = list(some)
+    large = [v for v in some if is_large(network, v, options)]
     shown = [table(network, v, options) for v in some if v not in large]
     blocks: list[Block] = [Gallery(shown)] if shown else []
     if large:
@@ -75,29 +108,45 @@ def gallery(network: Network, some: Iterable[str], options: Options) -> list[Blo
     return blocks
 
 
+def is_large(network: Network, v: str, options: Options) -> bool:
+    return max(network.size(network.parents[v]), len(network.states[v])) > _MOST_ROWS[options.detail]
+
+
 def table(network: Network, v: str, options: Options) -> Table:
-    """A true-or-false node has one column, as in textbooks."""
     parents, rows = network.parents[v], model.table(network, v)
-    pair = truth_pair(network.states[v])
-    columns = [(i, State(v, s)) for i, s in enumerate(network.states[v]) if not pair or s == pair[0]]
+    columns = [(i, State(v, network.states[v][i])) for i in _columns(network, v)]
     given = [Index(p) for p in parents]
-    if len(columns) > 6 and not parents:
-        cells = [[say("{}", state), [_entry(rows[0][i], False, options)]] for i, state in columns]
-        return Table([[Index(v)], [maths.Probability([Index(v)])]], cells, "cc")
-    header = [*given, *(maths.Probability([state], given) for _, state in columns)]
     as_fractions = any(isinstance(e, Fraction) and not numbers.is_decimal(e) for row in rows for e in row)
+
+    def cell(entry: Entry) -> Text:
+        return [maths.Row(_entry(entry, as_fractions, options))]
+
+    if len(columns) > 6 and not parents:
+        cells = [[say("{}", state), cell(rows[0][i])] for i, state in columns]
+        return Table([[Index(v)], [maths.Probability([Index(v)])]], cells, "cc")
+    header: list[Math] = [*given, *(maths.Probability([state], given) for _, state in columns)]
     body = [
-        [*map(State, parents, key), *(_entry(row[i], as_fractions, options) for i, _ in columns)]
+        [*(say("{}", state) for state in map(State, parents, key)), *(cell(row[i]) for i, _ in columns)]
         for key, row in zip(network.keys(v), rows)
     ]
-    return Table([[cell] for cell in header], [[[cell] for cell in line] for line in body], "c" * len(header))
+    return Table([[name] for name in header], body, "c" * len(header))
 
 
-def _entry(entry: Entry, as_fraction: bool, options: Options) -> Math:
+def _columns(network: Network, v: str) -> Sequence[int]:
+    """A true-or-false node has one, as in textbooks, unless an entry is too long for its complement to be exact."""
+    names = network.states[v]
+    given = (entry for row in network.tables.get(v, {}).values() for entry in row if isinstance(entry, Fraction))
+    pair = truth_pair(names)
+    return [names.index(pair[0])] if pair and all(map(numbers.is_short, given)) else range(len(names))
+
+
+def _entry(entry: Entry, as_fraction: bool, options: Options, always_signed: bool = False) -> list[Math]:
+    """The key uses the exact entry, so the student gets it too or, past 30 digits, far more than the key shows."""
+    sign: list[Math] = [maths.EQUALS] * always_signed
     if not isinstance(entry, Fraction):
-        return show(entry)
-    if numbers.is_short(entry, 4) and as_fraction:
-        return numbers.fraction(entry)
-    if numbers.is_decimal(entry) or numbers.is_short(entry, 4):
-        return numbers.exact(entry)
-    return maths.row(maths.ABOUT, numbers.rounded(entry, options.digits).math)
+        return [*sign, show(entry)]
+    if not numbers.is_short(entry):
+        near = numbers.rounded(entry, options.digits + _GUARD_DIGITS)
+        return [*sign, near.math] if near.exact else [near.sign, near.math]
+    decimal = None if as_fraction and numbers.is_short(entry, 2) else decimal_text(entry)
+    return [*sign, maths.Numeral(decimal) if decimal else numbers.fraction(entry)]

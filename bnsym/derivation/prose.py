@@ -70,7 +70,8 @@ def _typeset(statement: s.Statement | None, network: Network) -> Inline | None:
     with suppress(BnsymError):
         match statement:
             case s.Independence(x, y, given):
-                return maths.independent(*resolve.node_sets(network, x, y, given))
+                x, y, given = resolve.node_sets(network, x, y, given)
+                return maths.independent(x, y, given)
             case s.Graph(nodes, edges) if edges:
                 return _arrows(nodes, edges, network)
             case s.Query(probability):

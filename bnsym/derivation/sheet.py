@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from bnsym.derivation.answer import Answer, vocabulary
-from bnsym.document.blocks import Block, Document, Section
+from bnsym.document.blocks import Document, Section, Vocabulary
 from bnsym.document.options import DETAILS, FORMATS, Options
 from bnsym.document.wording import paragraph
 from bnsym.errors import BnsymError
 from bnsym.model.network import Network
+
+if TYPE_CHECKING:
+    from bnsym.derivation.briefing import Briefing
 
 
 class Prose(NamedTuple):
@@ -48,7 +52,7 @@ class Sheet(NamedTuple):
         if format == "json":
             from bnsym.render import json
 
-            return json.render([(answer.vocabulary(), _record(answer, options)) for answer in self.answers])
+            return json.render(self._records(options))
         if format == "pdf":
             from bnsym.render.pdf import typeset
 
@@ -58,47 +62,58 @@ class Sheet(NamedTuple):
         return render(Document(self.title, list(self.sections(options))), format, options)
 
     def sections(self, options: Options) -> Iterator[Section]:
-        stated = _Stated()
-        for i, item in enumerate(self.items):
+        answers, done = self.answers, 0
+        briefing = self._briefing(options)
+        for item in self.items:
             if isinstance(item, Answer):
                 with item.blamed():
-                    givens = stated.before(item, options)
+                    givens = briefing.before(item) if briefing else []
                 if givens:
                     yield Section(item.vocabulary(), givens)
                 yield item.section(options)
+                done += 1
             elif isinstance(item, Note):
                 yield Section(vocabulary(Network()), [paragraph("Note: {}", item.text)])
             else:
                 from bnsym.derivation import prose
 
-                later = (self.items[j] for j in range(i, len(self.items)))
-                yield prose.section(
-                    item.text, item.network, next((a.network for a in later if isinstance(a, Answer)), None)
-                )
+                yield prose.section(item.text, item.network, answers[done].network if done < len(answers) else None)
+
+    def _briefing(self, options: Options) -> Briefing | None:
+        """A sheet with a title or several questions is a handout: its key has the givens of its exercises."""
+        answers = self.answers
+        several = not options.fragment and len({id(answer.source) for answer in answers}) > 1
+        handout = options.questions_only or bool(self.title) or several
+        if not handout and not any(answer.uses_tables for answer in answers):
+            return None
+        from bnsym.derivation.briefing import Briefing
+
+        return Briefing(answers, options, handout)
+
+    def _records(self, options: Options) -> Iterator[tuple[Vocabulary, dict[str, object]]]:
+        stated = None
+        for answer in self.answers:
+            record: dict[str, object] = {"kind": answer.kind, "question": answer.source.text if answer.source else ""}
+            with answer.blamed():
+                if options.questions_only:
+                    record |= _exercise(answer, options, with_network=answer.network is not stated)
+                    stated = answer.network
+                else:
+                    record |= answer.fields(options)
+            yield answer.vocabulary(), record
 
 
-class _Stated:
-    """What the reader has been told, so that a network and its tables are given once, before they are needed."""
+def _exercise(answer: Answer, options: Options, with_network: bool) -> dict[str, object]:
+    """For the JSON. A comment between the lines of a check may well say which of them is wrong."""
+    from bnsym.language.writer import network_text
+    from bnsym.render import render
 
-    def __init__(self) -> None:
-        self.graph: Network | None = None
-        self.tables: Network | None = None
-
-    def before(self, answer: Answer, options: Options) -> list[Block]:
-        network, blocks = answer.network, []
-        if options.questions_only or answer.uses_tables:
-            from bnsym.derivation import givens
-
-            if options.questions_only and not (self.graph and givens.same_graph(self.graph, network)):
-                blocks += givens.graph(network)
-                self.graph = network
-            if answer.uses_tables and self.tables is not network:
-                blocks += givens.tables(network, options, since=self.tables)
-                self.tables = network
-        return blocks
-
-
-def _record(answer: Answer, options: Options) -> dict[str, object]:
-    with answer.blamed():
-        solution = {} if options.questions_only else answer.fields(options)
-        return {"kind": answer.kind, "question": answer.source.text if answer.source else "", **solution}
+    typed = re.sub(
+        r"""("(?:[^"\\\n]|\\.)*"|[“„][^“”"\n]*[”“"])|#.*""", r"\1", answer.source.text if answer.source else ""
+    )
+    plain = Options(notation=options.notation, questions_only=True, first_number=0)
+    return {
+        "question": re.sub(r"\s*\n\s*", " ", typed),
+        "text": render(Document("", [answer.section(plain)]), "text", plain),
+        **({"network": network_text(answer.network)} if with_network else {}),
+    }
