@@ -34,6 +34,7 @@ NUMBER = Limit(100_000, "digits")
 TABLE = Limit(2_000_000, "entries")
 ROWS = Limit(100_000, "rows")
 FACTOR = Limit(20_000_000, "entries")
+WORK = Limit(300_000_000, "products")
 POLYNOMIAL = Limit(500_000, "terms")
 OUTPUT = Limit(200_000_000, "characters")
 

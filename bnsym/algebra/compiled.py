@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import itertools
 import math
-from collections.abc import Callable
-from fractions import Fraction
+from collections.abc import Callable, Sequence
+from operator import mul
 from typing import Any, NamedTuple, TypeVar
 
-from bnsym.algebra.factors import Factor, dense
+from bnsym.algebra.factors import WIDE, Factor, dense
+from bnsym.kernel.dag import parents_first
 from bnsym.model import tables
 from bnsym.model.network import Network
 
@@ -35,10 +37,31 @@ class Compiled:
     def __init__(self, network: Network) -> None:
         self._network = network
         self.sizes = {v: len(states) for v, states in network.states.items()}
+        self.families = {v: (*parents, v) for v, parents in network.parents.items()}
         self.entries = _Lazy(self._entries)  # fractions and formulas
         self.integers = _Lazy(self._integers)  # None for a table that has a symbol
-        self.support = _Lazy(self._support)  # 1 where an entry is not zero
+        self.support = _Lazy(self._support)  # whether each entry is anything but zero
         self.can_be_zero = _Lazy(self._can_be_zero)  # the numbers of the states that some row rules out
+        self._reachable: dict[str, Sequence[int]] = {}
+
+    def reachable(self, v: str) -> Sequence[int]:
+        """The numbers of the states that v can take, as far as each table on its own can tell."""
+        known, parents = self._reachable, self._network.parents
+        if v not in known:
+            above = _Lazy(lambda u: [] if u in known or not self.can_be_zero[u] else parents[u])
+            for u in parents_first(above, [v]):
+                if u not in known:
+                    known[u] = self._states_reached(u, [known[p] for p in above[u]])
+        return known[v]
+
+    def _states_reached(self, v: str, parent_states: list[Sequence[int]]) -> Sequence[int]:
+        doubtful = set(self.can_be_zero[v])
+        strides, values = self.support[v] if doubtful else Factor({}, [])
+        for setting in itertools.product(*parent_states) if doubtful else ():
+            start = sum(map(mul, setting, strides.values()))
+            if not (doubtful := {i for i in doubtful if not values[start + i]}):
+                break
+        return [i for i in range(self.sizes[v]) if i not in doubtful]
 
     def _entries(self, v: str) -> Factor:
         return self._factor(v, [entry for row in tables.table(self._network, v) for entry in row])
@@ -50,12 +73,17 @@ class Compiled:
         distinct = {id(row): row for row in rows}
         denominator = math.lcm(*{entry.denominator for row in distinct.values() for entry in row})
         whole = {key: [e.numerator * (denominator // e.denominator) for e in row] for key, row in distinct.items()}
-        return Scaled(self._factor(v, [n for row in rows for n in whole[id(row)]]), denominator)
+        values: Sequence[int] = list(itertools.chain.from_iterable(map(whole.__getitem__, map(id, rows))))
+        if len(values) > WIDE:
+            from bnsym.algebra.wide import Entries
+
+            values = Entries.of(values)
+        return Scaled(self._factor(v, values), denominator)
 
     def _support(self, v: str) -> Factor:
         numbers = self.integers[v]
         strides, values = numbers.factor if numbers else self.entries[v]
-        return Factor(strides, [int(not isinstance(entry, int | Fraction) or entry != 0) for entry in values])
+        return Factor(strides, list(map(bool, values)))
 
     def _can_be_zero(self, v: str) -> frozenset[int]:
         if v not in self._network.tables:
@@ -63,5 +91,5 @@ class Compiled:
         values, k = self.support[v].values, self.sizes[v]
         return frozenset(i for i in range(k) if not all(values[i::k]))
 
-    def _factor(self, v: str, values: list[Any]) -> Factor:
-        return dense((*self._network.parents[v], v), values, self.sizes)
+    def _factor(self, v: str, values: Sequence[Any]) -> Factor:
+        return dense(self.families[v], values, self.sizes)

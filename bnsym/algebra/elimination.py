@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from bnsym.algebra import ordering
 from bnsym.algebra.compiled import Compiled
-from bnsym.algebra.factors import Factor, multiplied, restricted, summed_out
+from bnsym.algebra.factors import WIDE, Factor, multiplied, restricted, summed_out
 from bnsym.model.network import Network
 
 
@@ -27,17 +26,33 @@ class Elimination:
         order: Sequence[str] = (),
     ) -> None:
         self.nodes, self.fixed, self.kept = nodes, fixed, kept
-        self.sizes = network.derived(Compiled).sizes
-        if kept:
-            ordering.refuse(math.prod(map(self.sizes.__getitem__, kept)))
-        scopes = [tuple([u for u in (*network.parents[v], v) if u not in fixed]) for v in nodes]
-        self.buckets, self.remaining = ordering.plan(scopes, set(kept), self.sizes, order)
+        self._compiled = network.derived(Compiled)
+        self.sizes, families = self._compiled.sizes, self._compiled.families
+        if len(kept) > 1:
+            ordering.refuse(network.size(kept))
+        untouched = fixed.keys().isdisjoint
+        scopes = [
+            family if untouched(family) else [u for u in family if u not in fixed]
+            for family in map(families.__getitem__, nodes)
+        ]
+        self.buckets, self.remaining, self.work = ordering.plan(scopes, set(kept), self.sizes, order)
 
-    def factors(self, table: Callable[[str], Factor], keep: bool = False) -> list[Factor]:
-        """The tables, then each bucket's result. Unless they are to be kept, those that were used up are let go."""
-        factors = [restricted(table(v), self.fixed) for v in self.nodes]
-        for var, inputs, scope, _ in self.buckets:
-            factors.append(summed_out([factors[i] for i in inputs], var, scope, self.sizes))
+    def factors(self, table: Callable[[str], Factor], keep: bool = False, prune: bool = False) -> list[Factor]:
+        """The tables, then each bucket's result. Unless they are to be kept, those that were used up are let go.
+
+        `prune` skips states that the network's own tables never reach, which changes only entries that do not count.
+        """
+        fixed, sizes = self.fixed, self.sizes
+        factors = [restricted(table(v), fixed) for v in self.nodes]
+        for var, inputs, scope, size in self.buckets:
+            taken = map(factors.__getitem__, inputs)
+            if size <= WIDE:
+                factors.append(summed_out(taken, var, scope, sizes))
+            else:
+                from bnsym.algebra import wide
+
+                live = {v: self._compiled.reachable(v) for v in (var, *scope)} if prune else {}
+                factors.append(wide.summed_out(taken, var, sizes, live))
             for i in () if keep else inputs:
                 factors[i] = _USED
         return factors
@@ -46,8 +61,8 @@ class Elimination:
         """An entry for each setting of the kept variables, the last one changing fastest."""
         return multiplied([factors[i] for i in self.remaining], self.kept, self.sizes)
 
-    def run(self, table: Callable[[str], Factor]) -> Sequence[Any]:
-        return self.result(self.factors(table))
+    def run(self, table: Callable[[str], Factor], prune: bool = False) -> Sequence[Any]:
+        return self.result(self.factors(table, prune=prune))
 
 
 _USED = Factor({}, ())

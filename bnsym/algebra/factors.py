@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache
 from operator import add, itemgetter, mul
 from typing import Any, NamedTuple
 
 Sizes = Mapping[str, int]
+WIDE = 1000  # entries, past which numpy repays what each call to it costs
 
 
 class Factor(NamedTuple):
@@ -26,6 +28,8 @@ def dense(scope: Sequence[str], values: Sequence[Any], sizes: Sizes) -> Factor:
 
 
 def restricted(factor: Factor, setting: Mapping[str, int]) -> Factor:
+    if setting.keys().isdisjoint(factor.strides):
+        return factor
     strides, offset = {}, 0
     for v, stride in factor.strides.items():
         if v in setting:
@@ -37,24 +41,24 @@ def restricted(factor: Factor, setting: Mapping[str, int]) -> Factor:
 
 def multiplied(factors: Iterable[Factor], scope: Sequence[str], sizes: Sizes) -> Sequence[Any]:
     """The product's entries over the scope, the last variable fastest."""
-    shape = tuple([sizes[v] for v in scope])
+    shape = tuple(map(sizes.__getitem__, scope))
     product: Any = None
     for strides, values in factors:
-        spread = _spread(shape, tuple([strides.get(v, 0) for v in scope]))(values)
+        spread = _spread(shape, *map(strides.get, scope))(values)
         product = spread if product is None else list(map(mul, product, spread))
-    return _spread(shape, (0,) * len(shape))([1]) if product is None else product
+    return [1] * math.prod(shape) if product is None else product
 
 
 def summed_out(factors: Iterable[Factor], var: str, scope: Sequence[str], sizes: Sizes) -> Factor:
     product, k = multiplied(factors, (*scope, var), sizes), sizes[var]
-    if k == 2:
-        return dense(scope, list(map(add, product[::2], product[1::2])), sizes)
-    return dense(scope, list(map(sum, zip(*[iter(product)] * k))), sizes)
+    return dense(
+        scope, list(map(add, product[::2], product[1::2]) if k == 2 else map(sum, zip(*[iter(product)] * k))), sizes
+    )
 
 
-@lru_cache(maxsize=4096)
-def _spread(shape: tuple[int, ...], strides: tuple[int, ...]) -> Callable[[Sequence[Any]], Sequence[Any]]:
+@lru_cache(maxsize=8192)
+def _spread(shape: tuple[int, ...], *strides: int | None) -> Callable[[Sequence[Any]], Sequence[Any]]:
     places = [0]
     for size, stride in zip(reversed(shape), reversed(strides)):
         places = [i * stride + place for i in range(size) for place in places] if stride else places * size
-    return itemgetter(*places) if len(places) > 1 else itemgetter(slice(1))
+    return itemgetter(*places) if len(places) > 1 else lambda values: [values[0]]

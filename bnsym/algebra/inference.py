@@ -118,7 +118,7 @@ class Inference:
         """The entries, and what they are all to be divided by. A sum of them needs no scale."""
         tables = self.tables
         scale = 1 if self.by_sum else math.prod([tables[v].denominator for v in elimination.nodes])
-        return elimination.run(lambda v: tables[v].factor), scale
+        return elimination.run(lambda v: tables[v].factor, prune=not self.do), scale
 
     def _numbered(self, args: Sequence[Arg]) -> dict[str, int]:
         states = self.network.states

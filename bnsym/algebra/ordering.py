@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-import heapq
-import math
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from heapq import heapify, heappop, heappush
+from math import prod
 from typing import NamedTuple
 
 from bnsym import limits
 
-Scope = tuple[str, ...]
+_WORTH_A_SECOND_TRY = 200  # entries for each variable, at which a better order saves more than it costs to find
 
 
 class Bucket(NamedTuple):
@@ -17,19 +17,48 @@ class Bucket(NamedTuple):
 
     var: str
     inputs: list[int]  # the given factors are numbered first, then the buckets' results
-    scope: Scope
+    scope: tuple[str, ...]  # in no particular order
     size: int  # entries in the product, before the sum
 
 
 class Plan(NamedTuple):
     buckets: list[Bucket]
     remaining: list[int]  # the factors that no bucket takes
+    work: int
 
 
-def plan(scopes: Sequence[Scope], kept: Collection[str], sizes: Mapping[str, int], first: Sequence[str] = ()) -> Plan:
-    """Sums out every variable but the kept ones: `first` in that order, then always the one with the smallest result."""
+def plan(
+    scopes: Sequence[Collection[str]], kept: Collection[str], sizes: Mapping[str, int], first: Sequence[str] = ()
+) -> Plan:
+    """Sums out every variable but the kept ones: those in `first` in that order, and then greedily."""
+    best = _greedy(scopes, kept, sizes, first, by_fill=False)
+    if best.work > _WORTH_A_SECOND_TRY * (len(best.buckets) + 5):
+        best = min(best, _greedy(scopes, kept, sizes, first, by_fill=True), key=lambda plan: plan.work)
+        refuse(max(bucket.size for bucket in best.buckets))
+        limits.WORK.enforce(best.work, "this elimination", _FIX)
+    return best
+
+
+def refuse(size: int) -> None:
+    limits.FACTOR.enforce(size, "a factor that this question needs", _FIX)
+
+
+_FIX = "Observe more nodes, or ask about fewer. bnsym does not approximate."
+
+
+def _greedy(
+    scopes: Sequence[Collection[str]],
+    kept: Collection[str],
+    sizes: Mapping[str, int],
+    first: Sequence[str],
+    by_fill: bool,
+) -> Plan:
+    """Takes the variable that leaves the smallest factor or, by fill, joins the fewest pairs of states anew.
+
+    It stops at a factor that is past the limit.
+    """
     holders: dict[str, list[int]] = {}
-    neighbours: dict[str, set[str]] = {}
+    neighbours: dict[str, set[str]] = {}  # each variable is among its own
     for i, scope in enumerate(scopes):
         for v in scope:
             if v in holders:
@@ -37,42 +66,46 @@ def plan(scopes: Sequence[Scope], kept: Collection[str], sizes: Mapping[str, int
                 neighbours[v].update(scope)
             else:
                 holders[v], neighbours[v] = [i], set(scope)
-    rank = {v: i for i, v in enumerate(holders)}
-    # Whole-number logarithms can be updated exactly, so a hub's weight is not added up again for each of its leaves.
-    bits = {v: round(64 * math.log2(sizes[v])) for v in holders}
-    weight = {v: sum(map(bits.__getitem__, near)) - bits[v] for v, near in neighbours.items() if v not in kept}
-    heap = [(w, rank[v], v) for v, w in weight.items()]
-    heapq.heapify(heap)
-    forced = [v for v in reversed(first) if v in weight]
+    size_of, most = sizes.__getitem__, limits.FACTOR.most
+
+    def cost(v: str) -> int:
+        near = neighbours[v]
+        if len(near) > 32:  # past any limit, and a hub must not be measured again for each of its leaves
+            return len(near) << 128
+        size = prod(map(size_of, near)) // sizes[v]
+        return sum([sizes[u] * sum(map(size_of, near - neighbours[u])) for u in near]) << 40 | size if by_fill else size
+
+    entries = {v: (cost(v), i, v) for i, v in enumerate(holders) if v not in kept}
+    heap = list(entries.values())
+    heapify(heap)
+    forced = [v for v in reversed(first) if v in entries] if first else []
     buckets: list[Bucket] = []
-    taken: set[int] = set()
-    while weight:
+    live, work = dict.fromkeys(range(len(scopes))), 0
+    while entries:
         if forced:
             v = forced.pop()
-        else:
-            w, _, v = heapq.heappop(heap)
-            if weight.get(v) != w:
-                continue
-        del weight[v]
-        near = neighbours.pop(v)
+        elif entries.get(v := (entry := heappop(heap))[2]) is not entry:
+            continue
+        del entries[v]
+        near, number = neighbours.pop(v), len(scopes) + len(buckets)
+        work += (size := prod(map(size_of, near)))
         near.remove(v)
-        size = sizes[v] * math.prod(map(sizes.__getitem__, near))
-        if size > limits.FACTOR.most:
-            refuse(size)
-        inputs = [i for i in holders[v] if i not in taken]
-        taken.update(inputs)
+        buckets.append(Bucket(v, [i for i in holders[v] if not live.pop(i, True)], tuple(near), size))
+        if size > most:
+            return Plan(buckets, [], work + limits.WORK.most)
+        live[number] = None
         for u in near:
-            holders[u].append(len(scopes) + len(buckets))
-            fresh = near - neighbours[u]
-            neighbours[u] |= fresh
+            holders[u].append(number)
+            neighbours[u] |= near
             neighbours[u].remove(v)
-            if u in weight:
-                weight[u] += sum(map(bits.__getitem__, fresh)) - bits[v]
-                heapq.heappush(heap, (weight[u], rank[u], u))
-        buckets.append(Bucket(v, inputs, tuple(sorted(near, key=rank.__getitem__)), size))
-    return Plan(buckets, [i for i in range(len(scopes) + len(buckets)) if i not in taken])
+        for u in _sharing(near, neighbours) if by_fill else near:
+            if u in entries:
+                entries[u] = entry = cost(u), entries[u][1], u
+                heappush(heap, entry)
+    return Plan(buckets, list(live), work)
 
 
-def refuse(size: int) -> None:
-    fix = "Observe more nodes, or ask about fewer. bnsym does not approximate."
-    limits.FACTOR.enforce(size, "a factor that this question needs", fix)
+def _sharing(near: set[str], neighbours: Mapping[str, set[str]]) -> Iterable[str]:
+    """The variables whose fill may have changed when these were joined."""
+    around = set().union(*(neighbours[u] for u in near if len(neighbours[u]) <= 32))
+    return near.union(u for u in around if len(neighbours[u] & near) > 1)

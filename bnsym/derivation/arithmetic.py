@@ -65,7 +65,8 @@ class Arithmetic:
 
     def table(self, bucket_number: int) -> Table:
         """A new factor: each entry as a sum of products, and what it comes to."""
-        var, inputs, scope, _ = self.named.elimination.buckets[bucket_number]
+        var, inputs, _, _ = self.named.elimination.buckets[bucket_number]
+        scope = [index.var for index in self.named.definitions[bucket_number].args]
         own, rows = len(self.named.elimination.nodes) + bucket_number, []
         for setting in self.settings(scope):
             total = self.total([self.product(inputs, {**setting, var: state}) for state in self.network.states[var]])

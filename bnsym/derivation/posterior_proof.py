@@ -81,7 +81,7 @@ class PosteriorProof:
         definitions = []
         for n, (var, inputs, scope, _) in enumerate(elimination.buckets, 1):
             body = Sum((Index(var),), product(terms[i] for i in inputs))
-            definitions.append(Definition(f"{letter}{n}", indices(scope), body))
+            definitions.append(Definition(f"{letter}{n}", indices(self.dag.sorted(scope)), body))
             terms.append(definitions[-1].call)
         return Named(elimination, terms, definitions)
 

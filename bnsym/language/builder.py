@@ -74,9 +74,9 @@ class Builder(Transformer[Token, Any]):
     def remove(self, *pieces: Any) -> s.Remove:
         return s.Remove(self.edges(*pieces))
 
-    def factors(self, *factors: Probability) -> s.Graph:
+    def factors(self, *factors: Probability | Token) -> s.Graph:
         parents: dict[str, Names] = {}
-        for event, given, do in factors:
+        for event, given, do in (factor for factor in factors if isinstance(factor, Probability)):
             v = event[0].name
             if do or len(event) > 1 or any(mention.state is not None for mention in event + given):
                 raise BnsymError(
@@ -175,5 +175,7 @@ def _no_statement(expression: Expression, fix: str) -> BnsymError:
         return BnsymError("this is neither a table entry nor a question", fix)
     if first.name.lower() in ("p", "pr"):
         return BnsymError(f"{first.name} does not start a probability", "Write P(…), with a capital P.")
-    fix = did_you_mean(first.name, USAGE) or "A node on its own is written node A, and prose starts with >."
+    fix = (
+        did_you_mean(first.name, USAGE) or "An edge is written A -> B, a lone node is node A, and prose starts with >."
+    )
     return BnsymError(f"no statement starts with {first.name} like this", fix)
