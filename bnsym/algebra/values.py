@@ -1,0 +1,126 @@
+"""The value of a term with probabilities in it, and the test of a claim on random exact tables."""
+
+from __future__ import annotations
+
+import itertools
+import math
+import random
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from fractions import Fraction
+from functools import cache
+from typing import Any
+
+from bnsym.algebra.elimination import Elimination
+from bnsym.algebra.factors import dense
+from bnsym.kernel.counterexample import evaluate
+from bnsym.kernel.terms import Arg, Index, P, State, Sum, Term, Value, arguments, free, parts, subterms
+from bnsym.limits import Limit
+from bnsym.model.network import Network
+
+WRITTEN_OUT = Limit(5_000, "probabilities when its sums are written out")
+WORK = Limit(2_000_000, "table entries to work through")
+_FIX = "Split it into smaller steps, or sum over fewer variables at once."
+_SCALE = 2**64  # of random numbers: a polynomial of degree d that is not zero vanishes at about d / 2⁶⁴ of them
+_PLANNING = 20  # entries that cost as much as planning for one node
+_MOST_TABULATED, _MOST_NODES_TABULATED = 4096, 16
+
+Setting = Mapping[str, str]
+
+
+class Values:
+    """`entries` gives a node's table, row after row, each row summing to `scale`. `number` leads into the field."""
+
+    def __init__(
+        self,
+        network: Network,
+        entries: Callable[[str], Sequence[Any]],
+        symbols: Mapping[Term, Any],
+        scale: int = 1,
+        number: Callable[[Any], Any] = Fraction,
+        work: Limit = WORK,
+    ) -> None:
+        self.network, self._symbols, self._scale, self._number, self._limit = network, symbols, scale, number, work
+        self._entries, self._marginal, self._leaf = cache(entries), cache(self._eliminate), cache(self._work_out)
+        self._work = 0
+
+    def of(self, term: Term, at: Setting) -> Any:
+        return evaluate(term, self.network.states, self._leaf, binding(at))
+
+    def difference(self, left: Term, right: Term) -> Setting | None:
+        """States of the free indices at which the two differ. The tables must treat all states alike."""
+        found = telling_settings(self.network, [left, right])
+        return next((at for at in found if self.of(left, at) != self.of(right, at)), None)
+
+    def _work_out(self, term: Term) -> Any:
+        if not isinstance(term, P):
+            return self._number(term.value if isinstance(term, Value) else self._symbols[term])
+        states, dag = self.network.states, self.network.dag
+        fixed = {arg.var: states[arg.var].index(arg.state) for arg in term.event if isinstance(arg, State)}
+        nodes, kept = tuple(dag.sorted(dag.ancestors(fixed))), tuple(dag.sorted(fixed))
+        if len(nodes) > _MOST_NODES_TABULATED or self.network.size(kept) > _MOST_TABULATED:
+            entry = self._eliminate(nodes, (), fixed)[0]
+        else:
+            entry = self._marginal(nodes, kept)[
+                sum(fixed[v] * self.network.size(kept[i + 1 :]) for i, v in enumerate(kept))
+            ]
+        return self._number(entry) / self._number(self._scale ** len(nodes))
+
+    def _eliminate(self, nodes: Sequence[str], kept: Sequence[str], fixed: Mapping[str, int] = {}) -> Sequence[Any]:
+        network = self.network
+        self._spend(sum(_PLANNING + network.size([v, *network.parents[v]]) for v in nodes))
+        elimination = Elimination(network, nodes, fixed, kept)
+        self._spend(sum(bucket.size for bucket in elimination.buckets))
+        return elimination.run(lambda v: dense((*network.parents[v], v), self._entries(v), elimination.sizes))
+
+    def _spend(self, entries: int) -> None:
+        self._work += entries
+        self._limit.enforce(self._work, "this claim", _FIX)
+
+
+def at_random(network: Network, work: Limit = WORK) -> Values:
+    """Positive tables and symbols, drawn from a fixed seed. The network's own tables play no part."""
+    rng = random.Random(0)
+
+    def entries(v: str) -> list[int]:
+        k, table = len(network.states[v]), []
+        for _ in network.keys(v):
+            row = [rng.randrange(1, _SCALE // k) for _ in range(k - 1)]
+            table += [*row, _SCALE - sum(row)]
+        return table
+
+    return Values(network, entries, defaultdict(lambda: Fraction(rng.randrange(1, _SCALE), _SCALE)), _SCALE, work=work)
+
+
+def binding(at: Setting) -> dict[Arg, Arg]:
+    return {Index(v): State(v, state) for v, state in at.items()}
+
+
+def named_states(terms: Iterable[Term]) -> set[State]:
+    return {arg for term in terms for part in subterms(term) for arg in arguments(part) if isinstance(arg, State)}
+
+
+def telling_settings(network: Network, terms: Sequence[Term]) -> Iterator[Setting]:
+    """Enough to test a claim about all tables: states that it does not name are alike, so one stands for them all."""
+    named = named_states(terms)
+
+    def choices(v: str) -> list[str]:
+        other = next((state for state in network.states[v] if State(v, state) not in named), None)
+        return [state for state in network.states[v] if state == other or State(v, state) in named]
+
+    return settings(network, terms, choices)
+
+
+def settings(network: Network, terms: Sequence[Term], choices: Callable[[str], Sequence[str]]) -> Iterator[Setting]:
+    """Of the terms' free indices."""
+    loose = network.dag.sorted({index.var for term in terms for index in free(term)})
+    states = list(map(choices, loose))
+    WRITTEN_OUT.enforce(math.prod(map(len, states)) * sum(width(network, t) for t in terms), "this claim", _FIX)
+    return (dict(zip(loose, setting)) for setting in itertools.product(*states))
+
+
+def width(network: Network, term: Term) -> int:
+    """How many probabilities it has when its sums are written out."""
+    if isinstance(term, Sum):
+        return network.size(index.var for index in term.indices) * max(width(network, term.body), 1)
+    return isinstance(term, P) + sum(width(network, part) for part in parts(term))
