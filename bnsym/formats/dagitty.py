@@ -16,7 +16,7 @@ from bnsym.formats.syntax import branches, parse, start, tokens
 if TYPE_CHECKING:
     from bnsym.formats.export import Export
 
-_STRING = r'"(?:[^"\\\n]++|\\.)*+"'
+_STRING = r'"(?:[^"\\\n]++|\\.)*+"?'
 _HEADING = r"(?mi)^[^#\n{]*?\b(dag|pdag|mag|pag)\s*+(?:\w++[ \t]*+)?\{"
 _KEYWORDS = "dag|pdag|mag|pag|graph|digraph|node|edge|strict"
 

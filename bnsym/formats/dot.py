@@ -28,7 +28,7 @@ def read(draft: Draft) -> None:
     draft.offset = start(kind)
     if kind.type == "GRAPH":
         raise BnsymError("this graph is undirected", "A Bayesian network is a digraph, with edges such as a -> b.")
-    draft.name = "".join(map(_text, branches(graph, "name")))
+    draft.name = _name(graph)
     reader = _Reader(draft)
     reader.subgraph(graph, {})
     reader.arrows.add_hidden_parents()
@@ -47,15 +47,16 @@ class _Reader:
         self._named: dict[str, tuple[dict[str, None], dict[str, str]]] = {}  # a subgraph may be opened again
 
     def subgraph(self, tree: Tree[Token], inherited: dict[str, str]) -> dict[str, None]:
-        """Returns its nodes. Defaults for edges last until its closing brace."""
-        name = "".join(map(_text, branches(tree, "name"))) if tree.data == "subgraph" else ""
-        members, own = self._named.setdefault(name, ({}, {})) if name else ({}, {})
+        """Returns the nodes between these braces. Defaults for edges hold only there."""
+        members, own = self._named.setdefault(_name(tree), ({}, {})) if _is_named(tree) else ({}, {})
+        fresh: dict[str, None] = {}
         for statement in branches(tree, "edge_defaults", "chain"):
             if statement.data == "edge_defaults":
                 own |= _attributes(statement)
             else:
-                members |= self._chain(statement, inherited | own)
-        return members
+                fresh |= self._chain(statement, inherited | own)
+        members |= fresh
+        return fresh
 
     def _chain(self, chain: Tree[Token], defaults: dict[str, str]) -> dict[str, None]:
         parts = list(branches(chain, "nodes", "subgraph"))
@@ -69,7 +70,8 @@ class _Reader:
         ):
             self.labels |= dict.fromkeys(ends[0], label)
         attributes = defaults | attributes
-        for left, operator, right in zip(ends, tokens(chain), ends[1:]):
+        sides = [self._named[_name(part)][0] if _is_named(part) else end for part, end in zip(parts, ends)]
+        for left, operator, right in zip(sides, tokens(chain), sides[1:]):
             self.draft.offset = start(operator)
             if "invis" in attributes.get("style", ""):
                 self.invisible += len(left) * len(right)
@@ -84,6 +86,14 @@ class _Reader:
             self.draft.add_node(v)
             nodes[v] = None
         return nodes
+
+
+def _is_named(tree: Tree[Token]) -> bool:
+    return tree.data == "subgraph" and bool(_name(tree))
+
+
+def _name(graph: Tree[Token]) -> str:
+    return "".join(map(_text, branches(graph, "name")))
 
 
 def _text(name: Tree[Token]) -> str:

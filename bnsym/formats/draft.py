@@ -70,13 +70,10 @@ class Draft:
             raise BnsymError(f"{v} is its own parent" if v in parents else f"{v} has the same parent twice", about=v)
         height, width = self.height(v), len(self.states[v])
         limits.TABLE.enforce(height * width, f"the table of {v}")
-        self.spend_cells(height * (width + len(parents)))
+        self._cells += height * (width + len(parents))
+        CELLS.enforce(self._cells, "the network")
         table = self.tables[v] = {}
         return table
-
-    def spend_cells(self, count: int) -> None:
-        self._cells += count
-        CELLS.enforce(self._cells, "the network")
 
     def height(self, v: str) -> int:
         return math.prod([len(self.states[p]) for p in self.parents[v]])
@@ -145,9 +142,10 @@ class Draft:
         return f"It should have {counted(self.height(v), 'row')}, with a number for each state of {v}."
 
     def _network(self) -> Network:
+        self.offset = 0
         if not self.parents:
-            self.offset = 0
             raise BnsymError("the file has no nodes")
+        limits.NAME_LENGTH.enforce(len(self.name), "the network's name")
         if untabled := [v for v in self.states if v not in self.tables]:
             self.offset = self.offsets[untabled[0]]
             raise BnsymError(f"{untabled[0]} has no table", CUT_SHORT, about=untabled[0])

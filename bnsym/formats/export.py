@@ -114,13 +114,14 @@ class Export:
     def _decimals(self, identity: int, row: list[Fraction]) -> list[str]:
         """A row of thirds is written as multiples of 0.333…3, which rescaling on reading turns back into thirds."""
         weights, denominator = as_weights(row)
-        unit, context = Fraction(1, denominator), Context(_PRECISION)
+        unit = Fraction(1, denominator)
         recurs = decimal_text(unit) is None
         if recurs:
-            unit = Fraction(context.divide(1, denominator))
+            unit = Fraction(Context(_PRECISION).divide(1, denominator))
         numerals = [str(decimal_text(weight * unit)) for weight in weights]
         if max(map(len, numerals)) > limits.NUMERAL.most:
             self._rounded.add(identity)
+            context = Context(_PRECISION, Emin=_PRECISION - limits.EXPONENT.most)
             return [str(context.divide(weight, denominator)) for weight in weights]
         if recurs:
             self._recurring.add(identity)

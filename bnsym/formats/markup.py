@@ -12,6 +12,8 @@ from bnsym.formats.draft import CUT_SHORT, Draft
 
 DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>'
 TEXT = r"(?!\s)[^\0-\x1f\ufffe\uffff]+(?<!\s)"  # the names that come back from XML as they went in
+# The declaration, as the text is decoded already and blanks may precede it; and aGrUM's comments with one dash.
+_IGNORED = r"(?i)\A\s*<\?xml\s[^>]*>|<!- [^<>]*->"
 
 
 class Element:
@@ -40,8 +42,7 @@ class Element:
 
 
 def parse(draft: Draft, root: str) -> Element:
-    # The text is decoded already. Files also have blanks before their declaration, which XML forbids.
-    text = re.sub(r"(?i)\A\s*<\?xml\s[^>]*>", lambda found: re.sub(".", " ", found[0]), draft.text)
+    text = re.sub(_IGNORED, lambda found: re.sub(".", " ", found[0]), draft.text)
     lines = [0, *itertools.accumulate(len(line) + 1 for line in text.split("\n"))]
     references = text.count("&")
     stack = [Element("file", {}, 0)]

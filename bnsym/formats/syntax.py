@@ -39,7 +39,8 @@ def parse(grammar: str, text: str, draft: Draft, fix: str = "") -> Tree[Token]:
         draft.offset = len(text.rstrip()) if ended else error.pos_in_stream or 0
         found = "the file ends" if ended else f"found {text[draft.offset :][:30].split()[0]!r}"
         wanted = sorted({_describe(grammar, terminal) for terminal in parser.accepts() if terminal[0] != "_"})
-        raise BnsymError(f"expected {' or '.join(wanted)}, but {found}", CUT_SHORT if ended else fix) from None
+        expected = " or ".join(wanted) if len(wanted) <= 5 else "another statement"
+        raise BnsymError(f"expected {expected}, but {found}", CUT_SHORT if ended else fix) from None
     return tree
 
 

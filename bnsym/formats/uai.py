@@ -46,9 +46,11 @@ def read(draft: Draft) -> None:
     (header,) = words.take(1, "BAYES")
     if header.upper() not in ("BAYES", "MARKOV"):
         raise BnsymError(f"expected BAYES, but found {header[:30]!r}", "Credal and causal models are not read.")
-    for v in range(words.integer("the number of variables", limits.NODES)):
-        size = words.integer(f"the number of states of variable {v}", limits.STATES)
-        draft.spend_cells(size)
+    variables = range(words.integer("the number of variables", limits.NODES))
+    sizes = [words.integer(f"the number of states of variable {v}", limits.STATES) for v in variables]
+    if sum(sizes) > len(draft.text):
+        raise BnsymError("the file is too short to hold tables for so many states", CUT_SHORT)
+    for v, size in enumerate(sizes):
         draft.declare(str(v), [str(state) for state in range(size)])
     try:
         _tables(draft, words, _scopes(draft, words))
@@ -86,9 +88,7 @@ def _tables(draft: Draft, words: _Words, children: list[str]) -> None:
         draft.expect(size, draft.height(v) * len(draft.states[v]), "number", f"the table of {v}")
         numerals = words.take(size, f"a number in the table of {v}")
         tables.append((draft.offset, v, numerals))
-    if extra := next(words.words, None):
-        draft.offset = extra.start()
-        raise BnsymError(f"expected the end of the file, but found {extra[0][:30]!r}")
+    _skip_evidence(draft, words)
     try:
         for draft.offset, v, numerals in tables:
             draft.fill(v, numerals)
@@ -97,6 +97,17 @@ def _tables(draft: Draft, words: _Words, children: list[str]) -> None:
         if not _fill_as_pgmpy(draft, tables):
             draft.offset = offset
             raise error from None
+
+
+def _skip_evidence(draft: Draft, words: _Words) -> None:
+    """Some files have evidence and a query, which are lists of indices, after the last table."""
+    extra = None
+    for extra in words.words:
+        if not extra[0].isdigit():
+            draft.offset = extra.start()
+            raise BnsymError(f"expected the end of the file, but found {extra[0][:30]!r}")
+    if extra:
+        draft.notes.append("The whole numbers after the last table, such as evidence or a query, were skipped.")
 
 
 def _fill_as_pgmpy(draft: Draft, tables: list[tuple[int, str, list[str]]]) -> bool:

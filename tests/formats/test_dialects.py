@@ -128,6 +128,12 @@ def test_uai_markov_file_that_holds_a_bayesian_network():
     assert "MARKOV" in note
 
 
+def test_uai_evidence_after_the_tables_is_skipped_with_a_note():
+    network, (note,) = read(SAMPLES["garden.uai"] + "0\n3 0 1 2\n", "garden.uai")
+    assert numbers(network) == numbers(garden())
+    assert "skipped" in note
+
+
 MAX = "property function max;"
 BAD = [
     ("garden.bif", ("(loam, dry) 0.6, 0.4;", ""), "the row P(Crop | Soil=loam, Rain=dry) is missing", 19),
@@ -169,7 +175,8 @@ BAD = [
     ("garden.uai", ("BAYES", "MARKOV", "0.25 0.75", "2 3"), "MARKOV file is not a Bayesian network", 16),
     ("garden.uai", ("3 0 1 2", "3 2 0 1"), "child first", 8),
     ("garden.uai", ("3 2 2", "3 2 2000000000"), "too large", 4),
-    ("garden.uai", ("0.25 0.75", "0.25 0.75 1"), "expected the end", 16),
+    ("garden.uai", ("3 2 2", "3 2 9999"), "too short", 4),
+    ("garden.uai", ("0.25 0.75", "0.25 0.75 0.5"), "expected the end", 16),
 ]
 
 

@@ -13,7 +13,8 @@ from tests.formats.common import SAMPLES, numbers
 
 ROUNDS = int(os.environ.get("BNSYM_FUZZ_ROUNDS", "400"))
 WORDS = re.compile(rb"[\w.]+|\s+|.")
-SIGNS = r"""{ } ( ) [ ] < > " ' ; , | : = * % # & \ / // /* */ -> <- <-> -- <!-- --> &#0; &x; -1 0 1 1e999 1e-9999 ² ٣ é “"""
+SIGNS = r"""{ } ( ) [ ] < > " ' ; , | : = * % # & \ / // /* */ -> <- <-> -- <!-- --> """
+SIGNS += "&#0; &x; -1 0 1 1e999 1e-9999 ² ٣ é “"
 SCRAPS = [word.encode() for word in SIGNS.split()] + [b"\n", b"\r", b"\0", b"\xff", b"\x1c", b'""', b"9" * 5000]
 BORROWED = sorted({word for text in SAMPLES.values() for word in WORDS.findall(text.encode())})
 
