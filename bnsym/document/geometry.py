@@ -96,6 +96,14 @@ def is_clear(stroke: Stroke, obstacles: Iterable[Capsule]) -> bool:
     return True
 
 
+def cross(line: Stroke, curve: Stroke) -> bool:
+    """Whether they cross, away from the line's ends."""
+    a, b = line
+    points = [(point - a) / (b - a) for point in flatten(curve)]  # the line is now from 0 to 1
+    margin = RADIUS / abs(b - a)
+    return any(p.imag * q.imag < -1e-12 and margin < (p + q).real / 2 < 1 - margin for p, q in pairwise(points))
+
+
 def decimal(length: float, places: int = 1) -> str:
     """Rounded, so that a drawing is the same bytes on every machine."""
     return f"{round(round(length, 6), places) + 0:g}"

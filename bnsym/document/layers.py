@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
-from itertools import pairwise
+from itertools import combinations, pairwise, product
 from typing import NamedTuple, TypeAlias
 
 from bnsym.document.blocks import Figure
@@ -12,6 +12,7 @@ from bnsym.document.blocks import Figure
 Link: TypeAlias = tuple[int, int]
 
 _MOST_WAYPOINTS = 600
+_MOST_STRAIGHTENED = 20
 _MOST_SWEEPS = 150
 
 
@@ -87,7 +88,32 @@ def layers(count: int, links: tuple[Link, ...]) -> Layers:
         trail = trails[u, v] = (u, *range(count, count + waypoints), v)
         downward += pairwise(trail if depth[u] < depth[v] else trail[::-1])
         count += waypoints
-    return Layers(_rows(count, downward), trails)
+    graph = Layers(_rows(count, downward), trails)
+    return _straightened(graph, downward) if count <= _MOST_STRAIGHTENED else graph
+
+
+def _straightened(graph: Layers, downward: Sequence[Link]) -> Layers:
+    """Graphviz avoids only crossings, so it may leave a leaf where a long edge has to bend round it."""
+    room = {v: 1.0 for row in graph.rows for v in row}
+
+    def bend(graph: Layers) -> float:
+        x = spread(graph, room, tolerance=0.01)
+        return sum(abs(x[a] - 2 * x[b] + x[c]) for t in graph.trails.values() for a, b, c in zip(t, t[1:], t[2:]))
+
+    def crossings(rows: Sequence[Sequence[int]]) -> int:
+        at = {v: (i, j) for i, row in enumerate(rows) for j, v in enumerate(row)}
+        ends = sorted((at[u], at[v]) for u, v in downward)
+        return sum(lower > other for (_, lower), (_, other) in combinations(ends, 2))
+
+    least, allowed = bend(graph), crossings(graph.rows)
+    for i, row in enumerate(graph.rows):
+        for v, place in product(row, range(len(row))):
+            moved = [u for u in graph.rows[i] if u != v]
+            moved.insert(place, v)
+            trial = graph._replace(rows=[*graph.rows[:i], moved, *graph.rows[i + 1 :]])
+            if trial != graph and crossings(trial.rows) <= allowed and (bent := bend(trial)) < least - 0.1:
+                graph, least = trial, bent
+    return graph
 
 
 def _raise_slack(depth: dict[int, int], links: Sequence[Link]) -> None:
@@ -111,7 +137,7 @@ def _rows(count: int, links: Sequence[Link]) -> list[list[int]]:
     return list(levels.values())
 
 
-def spread(graph: Layers, room: Mapping[int, float]) -> dict[int, float]:
+def spread(graph: Layers, room: Mapping[int, float], tolerance: float = 0.005) -> dict[int, float]:
     """Each item's place along its row, in the `room` that it needs, so that the edges' squared slants are least.
 
     That puts a fork midway over its children, and pulls a long edge straight.
@@ -134,7 +160,7 @@ def spread(graph: Layers, room: Mapping[int, float]) -> dict[int, float]:
             pulls = [[place[u] - packed[v] for u in neighbours[v]] for v in row]
             for v, shift in zip(row, _rising_means(pulls)):
                 place[v] = packed[v] + shift
-        if all(abs(place[v] - before[v]) < 0.005 for v in place):
+        if all(abs(place[v] - before[v]) < tolerance for v in place):
             break
     return place
 

@@ -5,22 +5,29 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 
-from bnsym.document.geometry import HALO, RADIUS, Capsule, Stroke, is_clear
+from bnsym.document.geometry import HALO, RADIUS, Capsule, Stroke, cross, is_clear
 from bnsym.document.layers import Link, graphviz
 
 APART = 2 * HALO + 1  # the least gap between two nodes' boxes, for there always to be a way between them
 
+_MOST_UNTANGLED = 60
 _BOWS = (0.05, 0.1, 0.19, 0.28, 0.4)  # an arc's height over its length: longer arcs pass outside shorter ones
 
 
 def route(shapes: Sequence[Capsule], waypoints: Mapping[Link, Sequence[complex]]) -> dict[Link, Stroke]:
     """Each stroke starts inside its tail and ends inside its head."""
     middle = sum(shape.centre for shape in shapes) / len(shapes)
-    strokes = {}
-    for (u, v), via in waypoints.items():
+
+    def options(u: int, v: int) -> Iterator[Stroke]:
         others = [shape for i, shape in enumerate(shapes) if i not in (u, v)]
-        tries = _candidates(shapes[u], shapes[v], via, middle)
-        strokes[u, v] = next((stroke for stroke in tries if is_clear(stroke, others)), ())
+        return (s for s in _candidates(shapes[u], shapes[v], waypoints[u, v], middle) if is_clear(s, others))
+
+    strokes = {link: next(options(*link), ()) for link in waypoints}
+    for link, via in waypoints.items() if len(waypoints) <= _MOST_UNTANGLED else ():
+        if via and len(strokes[link]) == 2:  # a short cut is no gain if it grazes a curve at one of its own nodes
+            curves = [s for other, s in strokes.items() if len(s) > 2 and set(link) & set(other)]
+            if any(cross(strokes[link], curve) for curve in curves):
+                strokes[link] = next((s for s in options(*link) if len(s) > 2), strokes[link])
     hemmed_in = [link for link, stroke in strokes.items() if not stroke]
     return strokes | _detours(shapes, hemmed_in) if hemmed_in else strokes
 
@@ -38,6 +45,7 @@ def _candidates(tail: Capsule, head: Capsule, via: Sequence[complex], middle: co
     if via:
         bow = max((((point - a) / left).real for point in via), key=abs)
         yield _arc(a, b, left * bow)
+        yield _arc(a, b, left * bow * 1.25)
         yield _through([tail.nearest(via[0]), *via, head.nearest(via[-1])])
     outward = left if ((between - middle) / left).real > -1e-6 else -left
     for bow in _BOWS:
