@@ -1,0 +1,102 @@
+"""Other evidence for a teacher's question, which leaves it as hard as it was."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from bnsym.exercises import hardness
+from bnsym.exercises.chance import Chance
+from bnsym.exercises.writing import independence_text, paths_text, probability_text
+from bnsym.kernel.dag import Dag
+from bnsym.language import resolve
+from bnsym.language import statements as s
+from bnsym.language.writer import names_text
+from bnsym.model.network import Network
+from bnsym.model.paths import classify
+from bnsym.model.separation import separated
+from bnsym.model.states import BOOLEAN
+
+_MOST_TRIED = 400  # sets of nodes, for one question
+_MOST_SETTINGS = 16  # of one set of observed nodes
+_MOST_NODES = 12  # of a network in which the two ends of an independence are redrawn too
+
+
+class Alternative(NamedTuple):
+    text: str
+    about: object  # two questions on one network that have this in common are the same question
+    holds: bool | None = None
+
+
+def alternatives(question: s.Question, network: Network) -> list[Alternative]:
+    """The first is the teacher's own. There are none for a kind of question that has no evidence to redraw."""
+    match question:
+        case s.Independence(x, y, given, prove):
+            found = [
+                Alternative("prove " * prove + independence_text(*sets), _about(*sets), separated(network.dag, *sets))
+                for sets in _separations(network.dag, *resolve.node_sets(network, x, y, given))
+            ]
+            return [other for other in found if not prove or other.holds == found[0].holds]
+        case s.Paths(start, end, given):
+            sets = _separations(network.dag, *resolve.node_sets(network, [start], [end], given))
+            return [Alternative(paths_text(x[0], y[0], z), _about(x, y, z)) for x, y, z in sets]
+        case s.Query(probability, order):
+            tail = f" order {names_text(order)}" if order else ""
+            queries = _queries(network, probability, same_nodes=bool(order))
+            return [Alternative(probability_text(p) + tail, tuple(map(frozenset, p))) for p in queries]
+    return []
+
+
+def _about(x: s.Names, y: s.Names, given: s.Names) -> object:
+    return frozenset(map(frozenset, (x, y))), frozenset(given)
+
+
+def _separations(dag: Dag, x: s.Names, y: s.Names, given: s.Names) -> list[tuple[s.Names, s.Names, s.Names]]:
+    ends = [(x, y)]
+    if len(x) == len(y) == 1 and len(dag.order) <= _MOST_NODES:
+        ends += [((a,), (b,)) for a, b in itertools.combinations(dag.order, 2) if {a, b} != {*x, *y}]
+    shape, found = hardness.separation(classify(dag, hardness.routes(dag, x, y), given), given), [(x, y, given)]
+    for a, b in ends:
+        routes = hardness.routes(dag, a, b)
+        near = dag.descendants(v for route in routes for v in route) if not shape.idle else set(dag.order)
+        for z in _subsets(dag.sorted(near.difference(a, b)), len(given)) if len(routes) == shape.paths else ():
+            if (a, b, set(z)) != (x, y, set(given)) and hardness.separation(classify(dag, routes, z), z) == shape:
+                found.append((a, b, z))
+    return found
+
+
+def _queries(network: Network, probability: s.Probability, same_nodes: bool) -> list[s.Probability]:
+    """The same target and intervention. Evidence with no state, which asks for a whole table, stays too."""
+    event, given, do = (tuple(_spelt(network, mention) for mention in mentions) for mentions in probability)
+    dag = hardness.cut(network.dag, [mention.name for mention in do])
+    targets, seen = [m.name for m in event], tuple(m.name for m in given if m.state is not None)
+    ranging = tuple(m for m in given if m.state is None)
+    fixed = [m.name for m in (*ranging, *do)]
+    shape, choices = hardness.sum_of(dag, targets, [*seen, *fixed]), [seen]
+    if not same_nodes:
+        others = _subsets([v for v in dag.order if v not in (*targets, *fixed)], len(seen))
+        choices += [z for z in others if set(z) != set(seen) and hardness.sum_of(dag, targets, [*z, *fixed]) == shape]
+    found = {frozenset(given): given}
+    for z in choices:
+        for states in itertools.islice(itertools.product(*(network.states[v] for v in z)), _MOST_SETTINGS):
+            evidence = (*ranging, *(_spelt(network, mention) for mention in map(s.Mention, z, states)))
+            found.setdefault(frozenset(evidence), evidence)
+    return [s.Probability(event, evidence, do) for evidence in found.values()]
+
+
+def _spelt(network: Network, mention: s.Mention) -> s.Mention:
+    """One spelling for each node and state."""
+    v = network.node(mention.name)
+    state = None if mention.state is None else network.state(v, mention.state)
+    return s.Mention(v, state == BOOLEAN[0] if state and network.states[v] == BOOLEAN else state)
+
+
+def _subsets(nodes: Sequence[str], size: int) -> Iterable[s.Names]:
+    """All of them or, if there are too many, a sample."""
+    if math.comb(len(nodes), size) <= _MOST_TRIED:
+        return itertools.combinations(nodes, size)
+    chance = Chance("subsets")
+    samples = (sorted({chance.choice(nodes) for _ in range(size)}) for _ in range(_MOST_TRIED))
+    return dict.fromkeys(tuple(sample) for sample in samples if len(sample) == size)

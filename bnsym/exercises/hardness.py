@@ -1,0 +1,53 @@
+"""What makes a question as hard as it is, read off the graph."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from bnsym.kernel.dag import Dag
+from bnsym.limits import PATHS_LISTED
+from bnsym.model.paths import Path, shortest_paths
+from bnsym.model.separation import connected
+
+
+class Separation(NamedTuple):
+    """Of x ⊥ y | given. None of it tells whether that holds."""
+
+    paths: int
+    adjacent: bool
+    idle: int  # observed nodes that are neither on a path nor open a collider of one
+    descendant: bool  # whether a collider is opened by a descendant, and every open path needs that
+
+
+class Sum(NamedTuple):
+    """Of P(targets | given)."""
+
+    hidden: int  # nodes to sum out
+    idle: int  # nodes above the question, observed or not, that make no difference to it
+    diagnostic: bool  # whether some evidence lies below a target, so that Bayes' rule is needed
+
+
+def routes(dag: Dag, x: Sequence[str], y: Sequence[str]) -> list[list[str]]:
+    return list(itertools.islice(shortest_paths(dag, x, y), PATHS_LISTED))
+
+
+def separation(paths: Sequence[Path], given: Sequence[str]) -> Separation:
+    junctions = [junction for path in paths for junction in path.junctions]
+    active = {v for junction in junctions for v in (junction.node, junction.opener)}
+    by_descendant = [any(j.opener not in (None, j.node) for j in path.junctions) for path in paths]
+    descendant = any(by_descendant) and all(by for by, path in zip(by_descendant, paths) if path.open)
+    return Separation(len(paths), not all(path.junctions for path in paths), len(set(given) - active), descendant)
+
+
+def sum_of(dag: Dag, targets: Sequence[str], given: Sequence[str]) -> Sum:
+    above = dag.ancestors([*targets, *given]).difference(targets, given)
+    hidden = above & connected(dag, targets, given)
+    ignored = [v for v in given if v not in connected(dag, targets, [u for u in given if u != v])]
+    return Sum(len(hidden), len(above - hidden) + len(ignored), not dag.descendants(targets).isdisjoint(given))
+
+
+def cut(dag: Dag, forced: Sequence[str]) -> Dag:
+    """The graph after an intervention."""
+    return Dag({v: () if v in forced else parents for v, parents in dag.parents.items()})

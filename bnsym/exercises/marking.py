@@ -1,0 +1,54 @@
+"""The short answers of a set of variants, as a table that a spreadsheet leaves as it is."""
+
+from __future__ import annotations
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from fractions import Fraction
+
+from bnsym.derivation.answer import Answer
+from bnsym.derivation.blanket import Blanket
+from bnsym.derivation.independence import Independence
+from bnsym.derivation.posterior import Posterior
+from bnsym.document import maths, numbers
+from bnsym.document.blocks import Section, Text
+from bnsym.document.options import Options
+from bnsym.render.notation import Notation
+from bnsym.render.spelling import Speller
+from bnsym.render.terminal import plain
+
+Row = tuple[int, int, str, str, str]
+_HEADER = ("variant", "number", "question", "answer", "decimal")
+# The start of a formula, also after a semicolon, where some spreadsheets split cells; or a cell that looks like a date.
+_UNSAFE = re.compile(r"(?:^|(?<=;))(?=[\s\"]*[-=+@])|^(?=\d+[-/:]\d[-/:\d]*$)")
+
+
+def rows(variant: int, answers: Sequence[Answer], options: Options) -> Iterator[Row]:
+    exercises = (answer for answer in answers if answer.question())
+    for number, answer in enumerate(exercises, 1):
+        spell = Speller(Section(answer.vocabulary(), (), answer.question()), Notation.of(options.notation))
+        with answer.blamed():
+            question, (short, decimal) = answer.question(), _short(answer, options)
+        yield variant, number, plain(spell.prose(question)), plain(spell.prose(short)), decimal
+
+
+def table(rows: Iterable[Row]) -> bytes:
+    """With a byte-order mark, without which Excel misreads UTF-8."""
+    stream = io.StringIO()
+    csv.writer(stream).writerows([_UNSAFE.sub("'", str(cell)) for cell in row] for row in (_HEADER, *rows))
+    return stream.getvalue().encode("utf-8-sig")
+
+
+def _short(answer: Answer, options: Options) -> tuple[Text, str]:
+    """A fraction stands beside its decimal, so that it is never taken for a date."""
+    if isinstance(answer, Independence):
+        return ["yes" if answer.holds else "no"], ""
+    if isinstance(answer, Blanket):
+        return [maths.set_of(answer.network.dag.sorted(answer.blanket))], ""
+    if isinstance(answer, Posterior) and answer.inference.is_numeric and len(answer.rows) == 1:
+        value = answer.exact
+        if isinstance(value, Fraction):
+            return [numbers.result(value, options.digits)], f"{float(value):.10g}"
+    return answer.verdict(options), ""

@@ -1,0 +1,48 @@
+"""Random networks that are small enough to draw, with tables that are easy to multiply."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Collection, Sequence
+from fractions import Fraction
+
+from bnsym.exercises.chance import Chance
+from bnsym.kernel.dag import Dag
+from bnsym.model.network import Network
+
+_MOST_PARENTS = 2
+_LONGEST_EDGE = 4  # in the order of the nodes; longer ones cross in the figure
+_TENTHS = (1, 2, 3, 4, 6, 7, 8, 9)  # a half would make some variants much easier
+
+
+def random_dag(names: Sequence[str], edges: int, chance: Chance) -> Dag | None:
+    """Connected, with parents before children in `names`. None if the edges that came first leave no room."""
+    parents: dict[str, list[str]] = {v: [] for v in names}
+    part = {v: v for v in names}
+    loops = edges - len(names) + 1
+    for a, b in chance.shuffled((a, b) for i, a in enumerate(names) for b in names[i + 1 : i + 1 + _LONGEST_EDGE]):
+        if len(parents[b]) < _MOST_PARENTS and (part[a] != part[b] or loops > 0):
+            loops -= part[a] == part[b]
+            part = {v: part[a] if old == part[b] else old for v, old in part.items()}
+            parents[b].append(a)
+    return Dag({v: sorted(ps) for v, ps in parents.items()}) if sum(map(len, parents.values())) == edges else None
+
+
+def with_tables(dag: Dag, effects: Collection[str], chance: Chance) -> Network:
+    """Entries are in tenths, and all of a table's differ. Each parent makes one of the `effects` more likely."""
+    network = Network.of(dag.parents)
+    for v in dag.order:
+        keys = list(network.keys(v))
+        tenths = chance.sample(_TENTHS, len(keys))
+        if v in effects:
+            tenths.sort(reverse=True)
+            tenths[1:-1] = chance.shuffled(tenths[1:-1])
+        for key, n in zip(keys, tenths):
+            network.set_row(v, key, (Fraction(n, 10), None))
+    return network
+
+
+def v_structures(dag: Dag) -> list[tuple[str, str, str]]:
+    """Each a → c ← b with no edge between a and b."""
+    pairs = ((a, c, b) for c in dag.order for a, b in itertools.combinations(dag.sorted(dag.parents[c]), 2))
+    return [(a, c, b) for a, c, b in pairs if a not in dag.parents[b]]

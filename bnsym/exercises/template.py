@@ -1,0 +1,134 @@
+"""A teacher's sheet, taken apart into what stays and what can be redrawn."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from fractions import Fraction
+from typing import NamedTuple, TypeAlias
+
+from bnsym.errors import BnsymError
+from bnsym.exercises.evidence import Alternative, alternatives
+from bnsym.exercises.nudging import Numbers
+from bnsym.exercises.writing import probability_text
+from bnsym.kernel.terms import Value
+from bnsym.language import resolve
+from bnsym.language import statements as s
+from bnsym.language.expressions import walk
+from bnsym.language.parser import parse
+from bnsym.language.script import Line
+from bnsym.language.writer import network_text
+from bnsym.model import tables
+from bnsym.model.network import Key, Network
+from bnsym.session import Session
+
+Table: TypeAlias = tuple[int, str]  # which network of the sheet, and which node
+_QUOTED = re.compile(r"(\d*\.?\d+)(?:\s*(%|per ?cent)|\s*(?:/|in|out of)\s*(?:every )?(\d+(?:,\d{3})*))?")
+
+
+class Entry(NamedTuple):
+    """A statement that gives some of the numbers of a row."""
+
+    head: str
+    table: Table
+    key: Key
+    row: Numbers
+    places: Sequence[int]
+
+
+class Question(NamedTuple):
+    network: int
+    alternatives: Sequence[Alternative]
+    introduced: bool  # by prose, which may speak of its evidence
+
+
+Piece: TypeAlias = str | Entry | Question
+
+
+class Template:
+    """Comments are left out, as they may quote the teacher's own answers."""
+
+    def __init__(self, lines: Sequence[Line]) -> None:
+        self.pieces: list[Piece] = []
+        self.quoted: set[Fraction] = set()  # the numbers in the prose, and their complements
+        self.worked: set[Table] = set()  # the tables whose numbers a check or an equation may use
+        self._session, self._network = Session(ask=False), 0
+        self._waiting: list[tuple[s.Statement, str, str]] = []  # statements, with what separates each from the next
+        questions = sum(isinstance(line.statement, s.Question) for line in lines)
+        introduced = False
+        for statement, text, gap in _statements(lines):
+            if isinstance(statement, s.NewNetwork | s.Question):
+                self._catch_up()
+            if isinstance(statement, s.Question):
+                self.pieces += [self._question(statement, text, introduced), gap]
+                introduced &= gap == "\n"
+            else:
+                self._waiting.append((statement, text, gap))
+            if isinstance(statement, s.Prose):
+                self.quoted.update(_numbers(statement.text))
+                introduced = True
+            elif isinstance(statement, s.NewNetwork | s.Graph):
+                self._network += isinstance(statement, s.NewNetwork)
+                introduced &= questions == 1 or any(isinstance(piece, Question) for piece in self.pieces)
+        self._catch_up()
+        del self._session
+
+    def _catch_up(self) -> None:
+        """A row is known only when all the edits before a question have been made."""
+        self._session.run("".join(text + gap for _, text, gap in self._waiting))
+        self._session.settle()
+        for statement, text, gap in self._waiting:
+            self.pieces += [(isinstance(statement, s.Entry) and self._entry(statement)) or text, gap]
+        self._waiting = []
+
+    def _entry(self, entry: s.Entry) -> Entry | None:
+        """None if its row has a symbol, or if its table has been dropped since."""
+        network, (event,) = self._session.network, entry.probability.event
+        with suppress(BnsymError, KeyError):
+            v, values = network.node(event.name), list(map(resolve.formula, entry.values))
+            setting = {network.node(mention.name): _state(network, mention) for mention in entry.probability.given}
+            key = tuple(setting[p] for p in network.parents[v])
+            row = tuple(value for value in tables.row(network, v, key) if isinstance(value, Fraction))
+            places = range(len(values)) if len(values) > 1 else [network.states[v].index(_state(network, event))]
+            if len(row) == len(network.states[v]) and [row[i] for i in places if i < len(row)] == values:
+                return Entry(probability_text(entry.probability), (self._network, v), key, row, places)
+        return None
+
+    def _question(self, question: s.Question, text: str, introduced: bool) -> Question:
+        session = self._session
+        network = session.network
+        if isinstance(question, s.Check | s.Equation) and network.tables:
+            sides = question.terms if isinstance(question, s.Check) else question[:2]
+            parts = [part for side in sides for part in walk(side)]
+            if any(isinstance(part, Value) for part in parts):
+                named = (m.name for p in parts if isinstance(p, s.Probability) for m in p.event + p.given)
+                self.worked.update((self._network, v) for v in network.dag.ancestors(map(network.node, named)))
+        others = [] if session.observed or session.scope.assumptions else alternatives(question, network)
+        own = others[0]._replace(text=text) if others else Alternative(text, text)
+        return Question(self._network, [own, *others[1:]], introduced)
+
+
+def _statements(lines: Sequence[Line]) -> Iterator[tuple[s.Statement, str, str]]:
+    """With a loaded network written out, so that a variant stands alone."""
+    for line in lines:
+        after = line.source.sheet[line.source.end : line.stop]
+        gap = "\n\n" if re.search(r"\n.*\n" if isinstance(line.statement, s.Prose) else r"\n\s*\n", after) else "\n"
+        if line.loaded:
+            loader = Session(ask=False)
+            loader.run(line.source.text, folder=line.folder)
+            yield from ((statement, source.text, "\n") for statement, source in parse(network_text(loader.network)))
+        elif not isinstance(line.statement, s.Title):
+            yield line.statement, line.source.text, gap
+
+
+def _state(network: Network, mention: s.Mention) -> str:
+    return network.state(network.node(mention.name), True if mention.state is None else mention.state)
+
+
+def _numbers(prose: str) -> Iterator[Fraction]:
+    """Such as 0.99, 99%, 1/100 and 1 in 100."""
+    for numeral, percent, whole in _QUOTED.findall(prose):
+        with suppress(ValueError, ZeroDivisionError):
+            value = Fraction(numeral) / (100 if percent else int(whole.replace(",", "") or 1))
+            yield from (value, 1 - value)

@@ -1,0 +1,160 @@
+"""For each topic, the questions on a graph that keep a difficulty's promises."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from fractions import Fraction
+from functools import cached_property
+from typing import NamedTuple, TypeVar, cast
+
+from bnsym.algebra.inference import Inference
+from bnsym.exercises import hardness
+from bnsym.exercises.chance import Chance
+from bnsym.exercises.networks import v_structures
+from bnsym.exercises.plan import Level
+from bnsym.exercises.writing import independence_text, paths_text, probability_text
+from bnsym.kernel.dag import Dag
+from bnsym.language import resolve
+from bnsym.language.statements import Mention, Probability
+from bnsym.model import separation
+from bnsym.model.network import Network
+from bnsym.model.paths import classify
+
+T = TypeVar("T")
+_MOST_USES = 2  # questions about one pair of nodes
+_CLEARLY = Fraction(1, 50)  # by which two probabilities differ, so that a slip shows in the answer
+
+
+class Exercise(NamedTuple):
+    text: str
+    about: Sequence[Hashable]  # two exercises that share one of these would give each other away
+    effects: Sequence[str] = ()  # nodes that their parents must make more likely
+    differs: Sequence[tuple[Probability, Probability]] = ()
+    exceeds: Sequence[tuple[Probability, Probability]] = ()
+
+    def suits(self, network: Network) -> bool:
+        """Whether these numbers make it worth asking."""
+
+        def value(probability: Probability) -> Fraction:
+            event, given, do = resolve.arguments(network, *probability)
+            return cast("Fraction", Inference(network, event, given, do).rows[0].value)
+
+        apart = all(abs(value(p) - value(q)) >= _CLEARLY for p, q in self.differs)
+        return apart and all(value(p) - value(q) >= _CLEARLY for p, q in self.exceeds)
+
+
+class Setter:
+    """Each topic's method yields, in a random order, what could be the topic's nth question."""
+
+    def __init__(self, dag: Dag, level: Level, verdicts: Mapping[int, bool], chance: Chance) -> None:
+        self.dag, self.level, self.verdicts, self.chance = dag, level, verdicts, chance
+        self._asked: set[Hashable] = set()
+
+    def pick(self, topic: str, n: int) -> Exercise | None:
+        candidates: Callable[[int], Iterator[Exercise]] = getattr(self, topic.replace("-", "_"))
+        exercise = next((e for e in candidates(n) if self._asked.isdisjoint(e.about)), None)
+        self._asked.update(exercise.about if exercise else ())
+        return exercise
+
+    def independence(self, n: int) -> Iterator[Exercise]:
+        for x, y, given, opened in self._separations(_nth(self.level.observed, n)):
+            if any(opened) != self.verdicts[n]:
+                yield self._about_pair(independence_text([x], [y], given), x, y, given)
+
+    def paths(self, n: int) -> Iterator[Exercise]:
+        """Of several paths, some are open and some are not."""
+        for x, y, given, opened in self._separations(self.level.observed[0]):
+            if len(opened) == 1 or any(opened) != all(opened):
+                yield self._about_pair(paths_text(x, y, given), x, y, given)
+
+    def blanket(self, n: int) -> Iterator[Exercise]:
+        """It has a parent, a child and a co-parent, and leaves some node out."""
+        size = min(self.level.blanket, len(self.dag.order) - 2)
+        for v in self.chance.shuffled(self.dag.order):
+            roles = separation.blanket(self.dag, v)
+            if all(roles) and sum(map(len, roles)) == size:
+                yield Exercise(f"blanket {v}", [("blanket", v)])
+
+    def posterior(self, n: int) -> Iterator[Exercise]:
+        """It needs Bayes' rule, and every piece of evidence moves the answer."""
+        hidden, observed = _nth(self.level.posteriors, n)
+        for given in self.chance.shuffled(itertools.combinations(self.dag.order, observed)):
+            above = self.dag.ancestors(given).difference(given)
+            for v in self.chance.shuffled(self.dag.sorted(above)) if len(above) == hidden + 1 else ():
+                if hardness.sum_of(self.dag, [v], given) == (hidden, 0, True):
+                    asked = Probability((Mention(v, True),), tuple(Mention(u, self.chance.coin()) for u in given))
+                    fewer = (asked._replace(given=some) for some in itertools.combinations(asked.given, observed - 1))
+                    yield Exercise(probability_text(asked), [_query(asked)], differs=[(asked, p) for p in fewer])
+
+    def explaining_away(self, n: int) -> Iterator[Exercise]:
+        """Two independent causes. At medium one has a parent, and at hard the effect is seen through a child."""
+        dag = self.dag
+        for *causes, effect in self.chance.shuffled((a, b, c) for a, c, b in v_structures(dag)):
+            a, b = self.chance.shuffled(causes)
+            for seen in dag.children[effect] if self.level.name == "hard" else [effect]:
+                involved = dag.ancestors([seen])
+                edges = sum(len(dag.parents[v]) for v in involved)
+                if len(involved) == edges + 1 == 3 + (self.level.name != "easy") and not dag.parents[b]:
+                    alone = Probability((Mention(a, True),), (Mention(seen, True),))
+                    present = self.chance.coin()
+                    both = alone._replace(given=(*alone.given, Mention(b, present)))
+                    larger = (alone, both) if present else (both, alone)
+                    text = f"compare {probability_text(alone)}, {probability_text(both)}"
+                    about = [_query(alone), _query(both), ("effect", effect)]
+                    yield Exercise(text, about, effects=[effect, seen], exceeds=[larger])
+
+    def intervention(self, n: int) -> Iterator[Exercise]:
+        """The cause is confounded, so doing differs both from seeing and from doing nothing."""
+        for x in self.chance.shuffled(v for v in self.dag.order if self.dag.parents[v]):
+            cut = hardness.cut(self.dag, [x])
+            for y in self.chance.shuffled(self.dag.sorted(self.dag.descendants(self.dag.children[x]))):
+                above = cut.ancestors([y]) - {x, y}
+                if len(above) == self.level.adjusted and not above.isdisjoint(self.dag.ancestors([x])):
+                    prior, cause = Probability((Mention(y, True),)), (Mention(x, self.chance.coin()),)
+                    doing, seeing = prior._replace(do=cause), prior._replace(given=cause)
+                    yield Exercise(probability_text(doing), [("do", x, y)], differs=[(doing, seeing), (doing, prior)])
+
+    def structure(self, n: int) -> Iterator[Exercise]:
+        """The moral graph, a separating set and the CPDAG, and then more separating sets."""
+        if n in (0, 2):
+            if len(v_structures(self.dag)) == self.level.v_structures and (n == 0 or self._has_each_kind_of_edge()):
+                yield Exercise("cpdag" if n else "moralize", [])
+            return
+        for x, y, _ in self.chance.shuffled(self._pairs):
+            if not separation.separated(self.dag, [x], [y]):
+                yield Exercise(f"separate {x} from {y}", [(x, y, use) for use in range(_MOST_USES)])
+
+    def _has_each_kind_of_edge(self) -> bool:
+        """One that can be turned round, and one that cannot because of a v-structure above it."""
+        dag = self.dag
+        covered = any({a, *dag.parents[a]} == set(dag.parents[b]) for a, b in dag.edges)
+        return covered and any(len(dag.parents[d]) == 1 for _, c, _ in v_structures(dag) for d in dag.children[c])
+
+    def _about_pair(self, text: str, x: str, y: str, given: Sequence[str]) -> Exercise:
+        use = next((use for use in range(_MOST_USES) if (x, y, use) not in self._asked), 0)
+        return Exercise(text, [(x, y, use), (x, y, tuple(given))])
+
+    @cached_property
+    def _pairs(self) -> list[tuple[str, str, list[list[str]]]]:
+        pairs = ((x, y) for x, y in itertools.combinations(self.dag.order, 2) if x not in self.dag.parents[y])
+        found = ((x, y, hardness.routes(self.dag, [x], [y])) for x, y in pairs)
+        return [(x, y, routes) for x, y, routes in found if len(routes) in self.level.paths]
+
+    def _separations(self, observed: int) -> Iterator[tuple[str, str, Sequence[str], list[bool]]]:
+        """With whether each path is open. Pairs that have not been asked about come first."""
+        for x, y, routes in sorted(self.chance.shuffled(self._pairs), key=lambda p: (*p[:2], 0) in self._asked):
+            others = [v for v in self.dag.order if v not in (x, y)]
+            for given in self.chance.shuffled(itertools.combinations(others, observed)):
+                paths = classify(self.dag, routes, given)
+                shape = hardness.separation(paths, given)
+                if not shape.idle and shape.descendant == (self.level.name == "hard"):
+                    yield x, y, given, [path.open for path in paths]
+
+
+def _nth(values: Sequence[T], n: int) -> T:
+    return values[n % len(values)]
+
+
+def _query(probability: Probability) -> Hashable:
+    return probability.event[0].name, frozenset(mention.name for mention in probability.given)

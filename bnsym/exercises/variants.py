@@ -1,0 +1,65 @@
+"""A set of variants, each with its source, its questions and its key."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol
+
+from bnsym.document.options import Options
+from bnsym.errors import BnsymError
+from bnsym.exercises import marking
+from bnsym.exercises.chance import Chance
+from bnsym.language.writer import name_text
+from bnsym.session import Session
+
+_MOST_REPEATS = 200  # in a row, before the variants are taken to have run out
+
+
+class Recipe(Protocol):
+    title: str
+    notes: Sequence[str]
+
+    def draw(self, chance: Chance, spare: bool) -> str:
+        """A sheet with no title."""
+
+
+class Variant(NamedTuple):
+    source: str
+    questions: str | bytes
+    key: str | bytes
+    answers: Sequence[marking.Row]
+
+
+class Series(NamedTuple):
+    """Variant k depends on the seed, on k and on the variants before it, and on nothing else."""
+
+    recipe: Recipe
+    seed: int
+    title: str
+    format: str
+    options: Options
+
+    def draft(self, number: int, attempt: int = 0) -> str:
+        spare = Chance(self.seed).coin() ^ (number % 2 == 0)
+        return self.recipe.draw(Chance(self.seed, number, attempt), spare)
+
+    def different(self, number: int, draft: str, seen: set[str]) -> str:
+        """The draft or, if an earlier variant was the same but for its order, the first new one after it."""
+        for attempt in range(1, _MOST_REPEATS):
+            if (lines := "\n".join(sorted(draft.splitlines()))) not in seen:
+                seen.add(lines)
+                return draft
+            draft = self.draft(number, attempt)
+        found = f"only {number - 1} different variant{'s' * (number > 2)} could be found"
+        raise BnsymError(found, "Ask for fewer --variants, or for sheets with more questions, nodes or numbers.")
+
+    def variant(self, number: int, draft: str) -> Variant:
+        """Both documents come from the source alone, as `bnsym solve` would make them."""
+        notation = f"notation {', '.join(map(name_text, self.options.notation))}\n" if self.options.notation else ""
+        title = f"title {name_text(f'{self.title}, variant {number}')}\n"
+        source = f"# Drawn by bnsym generate with --seed {self.seed}.\n{title}\n{draft}{notation}"
+        session = Session()
+        session.run(source, f"variant {number}")
+        sheet, options = session.sheet(), self.options._replace(notation=session.notation)
+        questions, key = (sheet.to(self.format, options._replace(questions_only=only)) for only in (True, False))
+        return Variant(source, questions, key, list(marking.rows(number, sheet.answers, options)))

@@ -1,0 +1,129 @@
+"""bnsym generate: a different sheet for each student, with its key."""
+
+from __future__ import annotations
+
+import multiprocessing
+import os
+import secrets
+import signal
+import threading
+from collections.abc import Iterator
+from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from bnsym.document.options import DETAILS, FORMATS, Options
+from bnsym.errors import BnsymError
+from bnsym.exercises import folder, plan
+from bnsym.frontends.progress import Progress
+
+if TYPE_CHECKING:
+    from bnsym.exercises.variants import Recipe, Series
+
+MOST_VARIANTS = 10_000
+_PATH = click.Path(path_type=Path)
+
+
+@click.command("generate")
+@click.option("-o", "out", type=_PATH, metavar="DIR", required=True, help="The folder to write the set into.")
+@click.option("--variants", type=click.IntRange(1, MOST_VARIANTS), default=1, metavar="N", help="How many sheets.")
+@click.option("--seed", type=int, metavar="S", help="The same seed gives the same set. By default, a new one.")
+@click.option("--topics", multiple=True, metavar="A,B", help=f"Any of {', '.join(plan.TOPICS)}.")
+@click.option("--nodes", type=click.IntRange(plan.FEWEST_NODES, plan.MOST_NODES), metavar="N", help="In a network.")
+@click.option("--questions", type=click.IntRange(1, plan.MOST_QUESTIONS), metavar="N", help="On a sheet.")
+@click.option("--difficulty", type=click.Choice(list(plan.LEVELS)), help="By default, medium.")
+@click.option("--from", "sheet", type=_PATH, metavar="SHEET", help="Redraw the numbers and evidence of this sheet.")
+@click.option("--redraw-all", is_flag=True, help="With --from: redraw even what the prose may speak of.")
+@click.option("--title", metavar="TEXT", help="Of each sheet, before the number of the variant.")
+@click.option("--to", "--format", "to", type=click.Choice(FORMATS), default="latex", help="By default, latex.")
+@click.option("--detail", type=click.Choice(DETAILS), default="normal", help="How many steps the keys show.")
+@click.option("--notation", default="", metavar="NAME", help="As in bnsym solve.")
+@click.option("--jobs", type=click.IntRange(1, 61), metavar="N", help="Processes to use. By default, one a core.")
+@click.option("--force", is_flag=True, help="Replace the set that is in DIR.")
+def command(
+    out: Path, variants: int, seed: int | None, title: str | None, to: str, jobs: int | None, force: bool, **rest: Any
+) -> None:
+    """Write different exercise sheets of equal difficulty, each with its key, and a CSV of the short answers."""
+    from bnsym.exercises.variants import Series
+    from bnsym.render.notation import Notation
+
+    options = Options(rest.pop("detail"), notation=tuple(rest.pop("notation").replace(",", " ").split()))
+    Notation.of(options.notation)
+    if rest["sheet"] and rest["sheet"].resolve() in map(Path.resolve, folder.earlier(out)):
+        raise BnsymError(f"{rest['sheet']} is part of the set in {out}, and would be lost", "Choose another folder.")
+    seed = secrets.randbelow(10**9) if seed is None else seed
+    with _workers(min(jobs or _cores(), variants)) as workers, folder.staged(out, force) as stage:
+        with Progress("Planning the sheet") as progress:
+            recipe = _recipe(**rest)
+        for note in recipe.notes:
+            click.echo(f"note: {note}", err=True)
+        series = Series(recipe, seed, " ".join((title or recipe.title).split()), to, options)
+        with Progress() as progress:
+            _write(series, range(1, variants + 1), stage, workers, progress)
+    what = "one variant with its key" if variants == 1 else f"{variants:,} variants with their keys"
+    click.echo(f"Wrote {what} to {out}, from --seed {seed}.", err=True)
+
+
+def _recipe(sheet: Path | None, redraw_all: bool, topics: tuple[str, ...], **shape: Any) -> Recipe:
+    if sheet is None:
+        from bnsym.exercises.fresh import Fresh
+
+        if redraw_all:
+            raise BnsymError("--redraw-all needs a sheet to redraw", "Add --from sheet.bn.")
+        words = ",".join(topics).lower().replace("explaining away", "explaining-away").replace(",", " ").split()
+        return Fresh(words, **shape)
+    from bnsym.exercises.redrawn import Redrawn
+
+    for name in (name for name, value in {"topics": topics, **shape}.items() if value):
+        raise BnsymError(f"--{name} cannot go with --from, which keeps the sheet's own", "Leave out one of the two.")
+    return Redrawn(sheet, redraw_all)
+
+
+def _write(series: Series, numbers: range, stage: Path, workers: Executor, progress: Progress) -> None:
+    from bnsym.exercises import marking
+
+    seen: set[str] = set()
+    drawn = zip(progress.over(numbers, "Drawing variant"), workers.map(series.draft, numbers))
+    drafts = [series.different(number, draft, seen) for number, draft in drawn]
+    answers: list[marking.Row] = []
+    for number, variant in zip(progress.over(numbers, "Solving variant"), workers.map(series.variant, numbers, drafts)):
+        for name, content in zip(folder.names(number, series.format), variant[:3]):
+            (stage / name).write_bytes(content.encode() if isinstance(content, str) else content)
+        answers += variant.answers
+    (stage / folder.ANSWERS).write_bytes(marking.table(answers))
+
+
+def _cores() -> int:
+    """Those that this process may use. Windows allows no more than 61 workers."""
+    return min(61, len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1)
+
+
+@contextmanager
+def _workers(count: int) -> Iterator[Executor]:
+    """While they work, a request to terminate is an interrupt, so that it too cleans up."""
+    workers = ProcessPoolExecutor(count, initializer=_begin_work)
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        workers.submit(int).result()  # forks now, before there is a thread that shows progress
+        yield workers
+    except BrokenExecutor:
+        raise BnsymError("a worker was stopped, perhaps for lack of memory", "Try fewer --jobs.") from None
+    finally:
+        signal.signal(signal.SIGTERM, before)
+        workers.shutdown(cancel_futures=True)
+
+
+def _begin_work() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    os.environ.setdefault("SOURCE_DATE_EPOCH", "0")  # or each PDF would hold the time
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
