@@ -59,7 +59,7 @@ Prose: TypeAlias = list[Span]
 
 NEVER = 9
 CLAUSE, RELATION, TERM, ARGUMENT = Gap(3, 0), Gap(5, 1), Gap(4, 2), Gap(3, 3)
-TIMES, FACTOR, ANYWHERE = Gap(4, 4), Gap(3, 4), Gap(0, 5)
+TIMES, FACTOR, WORD, ANYWHERE = Gap(4, 4), Gap(3, 4), Gap(4, 3), Gap(0, 5)
 SIGMA, SLASH, PRIME = Atom("∑"), Atom("/"), "′"
 NOT = "\u0338"  # after a sign, strikes it through
 DISPLAY, TEXT, SCRIPT = 0, 1, 2  # TeX's styles: a fraction's parts are one style further on
@@ -107,8 +107,8 @@ def within(line: Line) -> Iterator[Box]:
 def is_numeric(fraction: Fraction) -> bool:
     """Such as 3/4."""
     match fraction:
-        case Fraction([[Atom(_, "number")]], [[Atom(_, "number")]]):
-            return True
+        case Fraction([[Atom(top, "number")]], [[Atom(bottom, "number")]]):
+            return (top + bottom).isdecimal()
     return False
 
 

@@ -3,21 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from itertools import takewhile
 
 from bnsym.document import maths
 from bnsym.document.blocks import (
-    Block,
     Code,
     Document,
     Figure,
     Inline,
-    Items,
-    Paragraph,
     Plot,
     Section,
     Strong,
-    Table,
     Trio,
 )
 from bnsym.document.maths import Math
@@ -69,15 +64,6 @@ class Speller:
         for v in sorted(self._used & explained.keys(), key=explained.__getitem__):
             legend += [",  ", self.names.symbol(v).line(), f":\u00a0{printable(v)}"]
         return legend[1:]
-
-    def opening_figure(self) -> Figure | None:
-        """The figure that may stand beside the verdict."""
-        first = self.section.blocks[0] if self.section.verdict and self.section.blocks else None
-        return first if isinstance(first, Figure) else None
-
-    def companions(self) -> list[Block]:
-        """The blocks after the opening figure that may stand beside it too."""
-        return list(takewhile(lambda block: isinstance(block, Paragraph | Table | Items), self.section.blocks[1:]))
 
     def labels(self, figure: Figure) -> dict[str, Prose]:
         return {v: self.prose([maths.Variable(v)]) for v in figure.nodes}
@@ -248,7 +234,7 @@ def _between(left: boxes.Box, right: boxes.Box) -> Gap:
     for box in (left, right):
         if isinstance(box, Atom) and (box.text == "…" or box.kind == "word"):
             spaces = (isinstance(left, Atom) and left.text.endswith(" ")) or (box is right and box.text[:1] == " ")
-            return Gap(0 if spaces or box.text == "…" else 3, boxes.ARGUMENT.rank)
+            return Gap(0, boxes.WORD.rank) if spaces or box.text == "…" else boxes.WORD
     return tied(boxes.FACTOR) if left == Atom("∂") else boxes.FACTOR
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from bnsym.document import blocks
 from bnsym.document.blocks import Block, Document, Figure, Inline, Plot, Steps, Table
 from bnsym.document.options import Options
-from bnsym.render import derivations, tables
+from bnsym.render import derivations, openings, tables
 from bnsym.render.boxes import Prose, printable
 from bnsym.render.breaking import lines, wrapped
 from bnsym.render.spelling import Speller, spellers
@@ -66,21 +66,18 @@ class _Writer:
     def opening(self, width: int) -> tuple[list[str], Sequence[Block]]:
         """The verdict, with a small first figure beside it and what follows. Also, the blocks that are left."""
         section = self.spell.section
-        if figure := self.spell.opening_figure():
-            picture = self.block(figure, width)
+        if figure := openings.opening_figure(section):
+            picture = self.figure(figure, width)
             room = width - Drawing(picture).width - len(GUTTER)
-            if room < NARROWEST_BESIDE or len(picture) < 3:
-                return _stacked([self.paragraph(section.verdict, width), picture]), section.blocks[1:]
-            parts, taken = [self.paragraph(section.verdict, room)], 1
-            for block in self.spell.companions():
-                if len(_stacked(parts)) + 2 > len(picture):
-                    break
-                part = self.block(block, room)
-                if isinstance(block, Table) and len(part) > len(self.block(block, width)):
-                    break
-                parts.append(part)
-                taken += 1
-            return _beside([padded(row, room) for row in _stacked(parts)], picture), section.blocks[taken:]
+            if room >= NARROWEST_BESIDE and len(picture) > 2:
+                verdict = self.paragraph(section.verdict, room)
+                count = openings.companions(
+                    section,
+                    len(picture) - len(verdict),
+                    lambda block, beside: 1 + len(self.block(block, room if beside else width)),
+                )
+                side = _stacked([verdict, *(self.block(block, room) for block in section.blocks[1 : count + 1])])
+                return _beside([padded(row, room) for row in side], picture), section.blocks[count + 1 :]
         return self.paragraph(section.verdict, width), section.blocks
 
     def block(self, block: Block, width: int) -> list[str]:
@@ -153,8 +150,8 @@ class _Writer:
         airy = any(len(drawing.rows) > 1 for drawing in drawings)
         rows = _stacked(parts) if airy else [row for part in parts for row in part]
         if ladder.qed:
-            last = rows.pop().rstrip()
-            rows += [f"{last}  ∎"] if columns(last) + 3 <= width else [last, "∎".rjust(width)]
+            last, edge = rows.pop().rstrip(), min(width, Drawing([row.rstrip() for row in rows]).width)
+            rows += [f"{padded(last, edge - 3)}  ∎"] if columns(last) + 3 <= width else [last, "∎".rjust(width)]
         return rows
 
     def table(self, table: Table, width: int) -> list[str]:

@@ -1,0 +1,87 @@
+"""Pieces of LaTeX whose heights are known, and how they are put together on a page or shared out among frames."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import Literal, NamedTuple
+
+AROUND_DISPLAY = 24.0  # points above and below, together
+_SQUARE = r"$\square$"
+_ROWS_AT_ONCE = 300  # amsmath holds a whole alignment in memory
+
+
+class Part(NamedTuple):
+    """A row's `tex` is its formula: `left` stands before the alignment point, and `reason` in the last column."""
+
+    kind: Literal["text", "box", "display", "row", "itemize", "enumerate"]
+    tex: str
+    height: float
+    group: int = 0  # rows, or items, that share an environment
+    left: str = ""
+    reason: str = ""
+    step: bool = False  # the first row of a step
+    qed: bool = False
+    holds_next: bool = False  # no page should end here
+
+
+def assembled(parts: Sequence[Part], reveal: bool = False) -> str:
+    """With `reveal`, each step after the first appears on a slide of its own, and with it all that follows."""
+    slides, steps = [], 0
+    for part in parts:
+        steps += part.step
+        slides.append(steps if reveal and steps > 1 else 0)
+    output, previous = [], "box"
+    for (kind, _), group in groupby(zip(parts, slides), lambda pair: (pair[0].kind, pair[0].group or id(pair[0]))):
+        members = list(group)
+        slide = members[0][1]
+        if kind == "row":
+            tex = "\n".join(_alignment(members[i : i + _ROWS_AT_ONCE]) for i in range(0, len(members), _ROWS_AT_ONCE))
+        else:
+            tex = "\n".join(part.tex for part, _ in members)
+            if kind in ("itemize", "enumerate"):
+                tex = f"\\begin{{{kind}}}\\setlength{{\\itemsep}}{{0pt}}\n{tex}\n\\end{{{kind}}}"
+            if slide:
+                tex = f"\\onslide<{slide}->{{}}%\n{tex}"
+        if kind not in ("row", "display"):
+            output += ["\n\n", tex, "\\par\\nopagebreak" * members[-1][0].holds_next]
+        elif previous in ("text", "row", "display"):
+            output[-1:] = ["\n", tex, ""]  # a display belongs to the paragraph that leads up to it
+        else:
+            output += ["\n\n\\noindent\n", tex, ""]
+        previous = kind
+    return "".join(output).lstrip("\n")
+
+
+def _alignment(rows: Sequence[tuple[Part, int]]) -> str:
+    lines = []
+    for row, slide in rows:
+        formula = _shown(f"{{}}{row.tex}", slide) if slide else row.tex
+        line = f"{_shown(row.left, slide)} &{formula}".lstrip()
+        line += f"\n    && {_shown(row.reason, slide)}" if row.reason else ""
+        line += rf" \tag*{{{_shown(_SQUARE, slide)}}}" if row.qed else ""
+        lines += ["  ", line, r" \\*" if row.holds_next else r" \\", "\n"]
+    return "".join(["\\begin{align*}\n", *lines[:-2], "\n\\end{align*}"])
+
+
+def _shown(tex: str, slide: int) -> str:
+    return rf"\uncover<{slide}->{{{tex}}}" if slide and tex else tex
+
+
+def height(parts: Sequence[Part]) -> float:
+    return sum(part.height for part in parts) + AROUND_DISPLAY * len({p.group for p in parts if p.kind == "row"})
+
+
+def pages(parts: Sequence[Part], room: float) -> Iterator[list[Part]]:
+    """As many parts to a page as fit. Those that hold on to each other stay together if they can."""
+    page: list[Part] = []
+    for part in parts:
+        if page and height([*page, part]) > room:
+            cut = len(page)
+            while cut and page[cut - 1].holds_next:
+                cut -= 1
+            cut = cut if cut and height([*page[cut:], part]) <= room else len(page)
+            yield page[:cut]
+            page = page[cut:]
+        page.append(part)
+    yield page

@@ -1,0 +1,134 @@
+"""How large boxes are in Computer Modern, without running TeX. Every estimate errs on the large side."""
+
+from __future__ import annotations
+
+import unicodedata
+from typing import NamedTuple
+
+from bnsym.document.blocks import Code, Strong
+from bnsym.render.boxes import (
+    DISPLAY,
+    FACTOR,
+    PRIME,
+    SCRIPT,
+    SIGMA,
+    TEXT,
+    Atom,
+    Box,
+    Brace,
+    Fence,
+    Fraction,
+    Gap,
+    Line,
+    Marked,
+    Scripts,
+    within,
+)
+
+
+def _widths(groups: dict[float, str]) -> dict[str, float]:
+    return {c: width for width, characters in groups.items() for c in characters}
+
+
+# In ems.
+# fmt: off
+_ROMAN = _widths({
+    0.28: "!',.:;[]il|’‘·", 0.31: "fj" + PRIME, 0.34: "- \u00a0", 0.39: "()tI", 0.4: "rs", 0.45: "cez",
+    0.5: '?$*/0123456789\\ago{}"`∗∅–“”', 0.53: "Jkqvxyß", 0.56: "S^bdhnpu~", 0.63: "LZ", 0.68: "EFP¬", 0.73: "BCTw",
+    0.75: "AHNRUVXY_", 0.79: "DG&+<=>@KOQ−×≠≈≤≥∝∈⊥", 0.84: "#%m", 0.92: "M", 1.06: "W∑⫫", 1.34: "…⋯",
+})
+_ITALIC = _widths({
+    0.36: "ilι", 0.42: "tℓ", 0.49: "bcejsroqεδξ", 0.53: "pzdgvIayθζρ", 0.6: "khuxfnητνγκυλφϑ", 0.68: "JSLμπσβχΓαωΞ",
+    0.76: "TwAZψΛΣΦΩΠ", 0.81: "RPCFGOQEUBVYΘΥΨ", 0.92: "DmXHKNΔ", 1.16: "MW",
+})
+# fmt: on
+_SIZES = (1.0, 1.0, 0.8, 0.68)  # of each style; small fonts are cut wider
+BOLD, SMALL = 1.2, 0.86
+LEADING = 1.25  # ems from one baseline to the next
+
+
+def _glyph(c: str, font: dict[str, float]) -> float:
+    if width := font.get(c):
+        return width
+    base = unicodedata.normalize("NFD", c)[0]
+    return 0 if unicodedata.combining(c) else font.get(base) or _ROMAN.get(base) or _ITALIC.get(base) or 1.03
+
+
+class Metrics(NamedTuple):
+    """A ruler for type of `em` points, or pixels."""
+
+    em: float
+
+    def scaled(self, factor: float) -> Metrics:
+        return Metrics(self.em * factor)
+
+    def text(self, span: str | Strong | Code) -> float:
+        if isinstance(span, str):
+            return self.em * sum(_glyph(c, _ROMAN) for c in span)
+        if isinstance(span, Strong):
+            return BOLD * self.text(span.text)
+        return self.em * sum(0.53 if c.isascii() else 1.03 for c in span.text)
+
+    def width(self, line: Line, style: int) -> float:
+        return self.em * _width(line, style)
+
+    def height(self, line: Line, style: int = DISPLAY) -> float:
+        """With its share of the space between lines."""
+        return self.em * max(LEADING, sum(_reach(line, style)) + 0.1)
+
+
+def _width(line: Line, style: int) -> float:
+    return sum(_box_width(box, style) for box in line)
+
+
+def _box_width(box: Box, style: int) -> float:
+    size, script = _SIZES[min(style, 3)], max(style + 1, SCRIPT)
+    match box:
+        case Atom(text, kind):
+            font = _ITALIC if kind == "letters" else _ROMAN
+            return size * sum(_glyph(c, font) for c in text)
+        case Gap():
+            return size * box.size / 18 if style < SCRIPT or box == FACTOR else 0
+        case Scripts(base, sub, sup):
+            scripts = max(_width(sub, script), _width(sup, script))
+            return max(1.45, scripts) if style == DISPLAY and base == [SIGMA] else _width(base, style) + scripts + 0.05
+        case Fraction(top, bottom):
+            return 0.24 + 0.25 * (len(top) + len(bottom) > 2) + max(_width(part, style + 1) for part in (*top, *bottom))
+        case Fence(body, pair):
+            return _width(body, style) + (1.8 if is_tall(body) else size * 2 * _ROMAN[pair[0]])
+        case Marked(body, mark):
+            return _width(body, style) + {"struck": 0.1, "boxed": 0.7, "root": 1.1}[mark]
+        case Brace(body, label):
+            return max(_width(body, DISPLAY), _width(label, SCRIPT), 1.8) + 0.35
+
+
+def is_tall(line: Line) -> bool:
+    """Whether brackets round it must grow."""
+    return any(isinstance(box, Fraction) or box == SIGMA for box in within(line))
+
+
+def _reach(line: Line, style: int) -> tuple[float, float]:
+    """Above the baseline, and below it."""
+    up, down = 0.75, 0.3
+    for box in line:
+        match box:
+            case Scripts([Atom("∑")]):
+                above, below = (1.1, 1.5) if style == DISPLAY else (0.8, 0.5)
+            case Fraction(top, bottom) if style == DISPLAY:
+                above, below = (
+                    sum(sum(_reach(part, TEXT)) + 0.45 * (len(parts) > 1) for part in parts) for parts in (top, bottom)
+                )
+                above += 0.45
+            case Fraction():
+                above, below = 1.0, 0.55
+            case Brace(body):
+                above, below = _reach(body, DISPLAY)
+                below += 1.75
+            case Marked(body):
+                above, below = (reach + 0.3 for reach in _reach(body, style))
+            case Fence(body) | Scripts(body):
+                above, below = _reach(body, style)
+            case _:
+                continue
+        up, down = max(up, above), max(down, below)
+    return up, down
