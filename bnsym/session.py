@@ -3,27 +3,52 @@
 from __future__ import annotations
 
 import copy
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from os.path import realpath
 from pathlib import Path
+from typing import NamedTuple
 
 from bnsym import files, formats, limits
 from bnsym.derivation import questions
 from bnsym.derivation.answer import Scope
 from bnsym.derivation.sheet import Item, Note, Prose, Sheet
 from bnsym.errors import BnsymError, listed
+from bnsym.language import script
 from bnsym.language import statements as s
 from bnsym.language.editor import Editor
-from bnsym.language.parser import Parsed, Source, parse
+from bnsym.language.parser import Source, parse
 from bnsym.language.resolve import node_sets
+from bnsym.language.script import Line
 from bnsym.model.network import Network
 
 
+class Remark(Note):
+    """What a statement did. It may give an answer away, so it is shown only to those who ask for it."""
+
+
+class _Checkpoint(NamedTuple):
+    """All that there was before some line. It costs nothing to keep, as no network was being edited."""
+
+    title: str
+    notation: tuple[str, ...]
+    scope: Scope
+    observed: Mapping[str, str | None]
+    items: int
+
+
 class Session:
-    def __init__(self, network: Network | None = None, ask: bool = True) -> None:
+    """`run` and `open` put new values in place of the old, so a shallow copy of a session is a snapshot of it."""
+
+    def __init__(self, network: Network | None = None, ask: bool = True, interactive: bool = False) -> None:
         self.ask = ask  # if not, questions are passed over
+        self.interactive = interactive  # if so, `run` returns remarks too
+        self.watch: Callable[[str], None] | None = None  # is told what is being done
         self.title = ""
         self.notation: tuple[str, ...] = ()
+        self.observed: Mapping[str, str | None] = {}
         self.items: list[Item] = []
+        self.lines: list[Line] = []  # the statements that stand
+        self._checkpoints: list[_Checkpoint | None] = []  # one for each line
         self._scope = Scope(network or Network())
         self._editor: Editor | None = None  # while the network is being changed
         self._loading: tuple[Path, ...] = ()  # the sheets that are loading this one
@@ -32,63 +57,119 @@ class Session:
     def network(self) -> Network:
         return self._editor.network if self._editor else self._scope.network
 
-    def sheet(self) -> Sheet:
-        return Sheet(self.title, self.items)
+    @property
+    def scope(self) -> Scope:
+        return self._scope._replace(network=self.network)
+
+    def sheet(self, remarks: bool = False) -> Sheet:
+        return Sheet(self.title, _shown(self.items, remarks))
 
     def run(self, text: str, file: str = "<input>", first_line: int = 1, folder: Path = Path()) -> list[Item]:
         """Returns the new items. After an error or an interrupt, nothing has changed."""
-        draft = copy.copy(self)
-        draft.items, draft._editor = [], self._editor.copy() if self._editor else None
-        draft._run(parse(text, file, first_line), folder)
-        new, draft.items = draft.items, self.items + draft.items
+        undos, lines = script.standing(parse(text, file, first_line), folder)
+        draft = self._draft()
+        undone = draft._undo(undos) if undos else []
+        old = len(draft.items)
+        draft._run(lines)
         vars(self).update(vars(draft))
-        return new
+        return _shown([*undone, *self.items[old:]], self.interactive)
 
     def open(self, path: Path, data: bytes | None = None) -> list[Item]:
         """Runs a sheet, or takes a network from a file in another format."""
         content = formats.read(files.read_bytes(path) if data is None else data, str(path))
         if isinstance(content, str):
             return self.run(content, str(path), folder=path.parent)
-        self._begin(content[0])
-        self.items += (notes := [Note(note) for note in content[1]])
-        return list(notes)
+        network, notes = content
+        self.settle()
+        draft = self._draft()
+        draft._record(Line.loading(path))
+        draft._begin(_named(network, path) if self.interactive else network)
+        draft.items += map(Note, notes)
+        new = draft.items[len(self.items) :]
+        vars(self).update(vars(draft))
+        return new
 
-    def _run(self, statements: Iterable[Parsed], folder: Path) -> None:
-        early: dict[str, list[Parsed]] = {}  # what was said of nodes that do not exist yet
-        previous: Parsed | None = None
-        for parsed in statements:
-            statement = parsed.statement
-            if isinstance(statement, s.States | s.Label | s.Position) and not self._knows(statement.node):
-                early.setdefault(statement.node, []).append(parsed)
+    def settle(self) -> None:
+        """Ends the edits, as a question does: an entry that is given again after this is a what-if."""
+        self._scope, self._editor = self.scope, None
+
+    def afresh(self) -> Session:
+        """A session with this network, and with nothing asked or observed yet."""
+        session = Session()
+        session._scope = self.scope
+        return session
+
+    def save(self, path: Path) -> None:
+        """Writes a sheet that gives the same answers."""
+        self.protect(path)
+        files.write(path, script.sheet_text(self.lines, path.parent))
+
+    def protect(self, path: Path) -> None:
+        """Refuses a file to write to if the session could not be replayed without it."""
+        if any(line.loaded and realpath(line.loaded) == realpath(path) for line in self.lines):
+            raise BnsymError(f"this session loads a network from {path}, which would be lost", "Choose another name.")
+
+    def _draft(self) -> Session:
+        draft = copy.copy(self)
+        draft.items, draft.lines, draft._checkpoints = [*self.items], [*self.lines], [*self._checkpoints]
+        draft._editor = self._editor.copy() if self._editor else None
+        return draft
+
+    def _record(self, line: Line, pending: bool = False) -> None:
+        now = _Checkpoint(self.title, self.notation, self._scope, self.observed, len(self.items))
+        self._checkpoints.append(None if self._editor or pending else now)
+        self.lines.append(line)
+
+    def _undo(self, undos: Sequence[Source]) -> list[Item]:
+        """Goes back to a checkpoint, and then through the edits since: no question is asked, nor file read, again."""
+        start = kept = len(self.lines) - len(undos)
+        if kept < 0:
+            raise BnsymError("there is nothing to undo", place=undos[len(self.lines)].place())
+        while (checkpoint := self._checkpoints[start]) is None:
+            start -= 1
+        again, undone = self.lines[start:kept], self.lines[kept:]
+        self.title, self.notation, self._scope, self.observed, items = checkpoint
+        self._editor = None
+        del self.items[items:], self.lines[start:], self._checkpoints[start:]
+        self._run(again)
+        return [Remark(f"Undone: {' '.join(line.source.text.split())}") for line in reversed(undone)]
+
+    def _run(self, lines: Sequence[Line]) -> None:
+        early: dict[str, list[Line]] = {}  # what was said of nodes that do not exist yet
+        for i, line in enumerate(lines, 1):
+            if self.watch:
+                self.watch(f"Statement {i:,} of {len(lines):,}: {line.source.text}")
+            self._record(line, pending=bool(early))
+            statement = line.statement
+            if isinstance(statement, s.States | s.Label | s.Position) and not self.knows(statement.node):
+                early.setdefault(statement.node, []).append(line)
                 continue
             if isinstance(statement, s.Entry):
                 for mention in statement.probability.event + statement.probability.given:
                     if mention.name in early:
                         self._edit().network.add_node(mention.name)
-                        self._catch_up(early, [mention.name], folder)
+                        self._catch_up(early, [mention.name])
             elif not isinstance(statement, s.Edit | s.Prose | s.Title | s.Notation):
-                self._catch_up(early, list(early), folder)
-            if isinstance(statement, s.Prose):
-                self._prose(parsed, statement.text, previous)
-            else:
-                self._execute(parsed, folder)
+                self._catch_up(early, list(early))
+            self._execute(line)
             if isinstance(statement, s.Graph):
-                self._catch_up(early, statement.nodes, folder)
-            previous = parsed
-        self._catch_up(early, list(early), folder)
+                self._catch_up(early, statement.nodes)
+        self._catch_up(early, list(early))
 
-    def _knows(self, name: str) -> bool:
+    def knows(self, name: str) -> bool:
         return name in self.network.parents or name in self.network.labels.values()
 
-    def _catch_up(self, early: dict[str, list[Parsed]], names: Iterable[str], folder: Path) -> None:
+    def _catch_up(self, early: dict[str, list[Line]], names: Iterable[str]) -> None:
         for name in names:
-            for parsed in early.pop(name, ()):
-                self._execute(parsed, folder)
+            for line in early.pop(name, ()):
+                self._execute(line)
 
-    def _execute(self, parsed: Parsed, folder: Path) -> None:
-        statement, source = parsed
-        with source.blamed():
+    def _execute(self, line: Line) -> None:
+        statement = line.statement
+        with line.source.blamed():
             match statement:
+                case s.Prose(text) if text:
+                    self.items.append(Prose(text, self.network if self.network.parents else self._edit().network))
                 case s.Title(text):
                     self.title = text
                 case s.Notation(words):
@@ -99,23 +180,15 @@ class Session:
                 case s.NewNetwork(name):
                     self._begin(Network(name))
                 case s.Load(path):
-                    self._load(folder / path)
+                    self._load(line.folder / path)
                 case s.Assume(claim):
                     self._assume(claim)
+                case s.Observe() | s.Forget():
+                    self._observe(statement)
                 case _ if isinstance(statement, s.Edit):
                     self._change(statement)
                 case _ if isinstance(statement, s.Question):
-                    self._ask(statement, source)
-
-    def _prose(self, parsed: Parsed, text: str, previous: Parsed | None) -> None:
-        """Prose on consecutive lines is one paragraph."""
-        source = parsed.source
-        follows = previous and isinstance(previous.statement, s.Prose) and previous.statement.text
-        if text and previous and follows and source.sheet.count("\n", previous.source.end, source.start) == 1:
-            last = self.items.pop()
-            text = f"{last.text} {text}" if isinstance(last, Prose) else text
-        if text:
-            self.items.append(Prose(text, self._edit().network if not self.network.parents else self.network))
+                    self._ask(statement, line.source)
 
     def _edit(self) -> Editor:
         self._editor = self._editor or Editor(self._scope.network)
@@ -131,11 +204,41 @@ class Session:
                 else f"tables of {listed(dropped)} no longer fit and were"
             )
             self.items.append(Note(f"The {tables} dropped."))
+        for claim in self._scope.assumptions if isinstance(edit, s.Remove) else ():
+            for v in filter(lambda v: not self.knows(v), (*claim.x, *claim.y, *claim.given)):
+                raise BnsymError(f"an assumption is about {v}, so it cannot be removed", about=v)
+        self._keep_observations()
+
+    def _keep_observations(self) -> None:
+        if self.observed:
+            from bnsym.derivation import observations
+
+            kept = observations.surviving(self.network, self.observed)
+            if lost := {v: state for v, state in self.observed.items() if v not in kept}:
+                self.items.append(Note(f"No longer observed: {observations.text(lost)}."))
+            self.observed = kept
+
+    def _observe(self, statement: s.Observe | s.Forget) -> None:
+        from bnsym.derivation import observations
+
+        network, before = self.network, self.observed
+        if isinstance(statement, s.Observe):
+            self.observed = observations.observe(network, before, statement.mentions)
+        else:
+            self.observed = observations.forget(network, before, statement.nodes)
+        now = f"Observed: {observations.text(self.observed)}." if self.observed else "Nothing is observed."
+        if self.ask and any(network.parents.values()):
+            now += " " + observations.consequences(network, before, self.observed)
+        self.items.append(Remark(now))
 
     def _ask(self, question: s.Question, source: Source) -> None:
-        self._scope, self._editor = self._scope._replace(network=self.network), None
+        self.settle()
         if not self.ask:
             return
+        if self.observed:
+            from bnsym.derivation import observations
+
+            question = observations.joined(question, self.network, self.observed)
         for answer in questions.ask(question, self._scope):
             answer.source = source
             self.items.append(answer)
@@ -143,6 +246,7 @@ class Session:
     def _begin(self, network: Network) -> None:
         old, earlier = self.network, self._scope.networks
         self._scope, self._editor = Scope(network, {**earlier, old.name: old} if old.name else earlier), None
+        self.observed = {}
 
     def _load(self, path: Path) -> None:
         data = files.read_bytes(path)
@@ -151,10 +255,8 @@ class Session:
         inner = Session(ask=False)
         inner._loading = (*self._loading, path.resolve())
         inner.open(path, data)
-        network = inner.network
-        network.name = network.name or path.name.partition(".")[0]
-        self._begin(network)
-        self.items += [item for item in inner.items if isinstance(item, Note)]
+        self._begin(_named(inner.network, path))
+        self.items += map(Note, inner.sheet().notes)
 
     def _assume(self, claim: s.Independence | None) -> None:
         if any(self.network.parents.values()):
@@ -163,5 +265,14 @@ class Session:
             self._scope = self._scope._replace(positive=True)
             return
         self._edit().apply(s.Graph((*claim.x, *claim.y, *claim.given)))
-        claim = s.Independence(*node_sets(self.network, claim.x, claim.y, claim.given))
-        self._scope = self._scope._replace(assumptions=(*self._scope.assumptions, claim))
+        x, y, given = node_sets(self.network, claim.x, claim.y, claim.given)
+        self._scope = self._scope._replace(assumptions=(*self._scope.assumptions, s.Independence(x, y, given)))
+
+
+def _named(network: Network, path: Path) -> Network:
+    network.name = network.name or path.name.partition(".")[0]
+    return network
+
+
+def _shown(items: Iterable[Item], remarks: bool) -> list[Item]:
+    return [item for item in items if remarks or not isinstance(item, Remark)]

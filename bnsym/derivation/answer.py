@@ -6,13 +6,17 @@ from collections.abc import Iterable, Mapping
 from contextlib import AbstractContextManager, nullcontext
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
-from bnsym.document.blocks import Block, Section, Text, Vocabulary
+from bnsym.document.blocks import Block, Document, Paragraph, Section, Text, Vocabulary
 from bnsym.document.options import Options
+from bnsym.errors import BnsymError, did_you_mean, listed
 from bnsym.language.statements import Independence
 from bnsym.model.network import Network
 
 if TYPE_CHECKING:
+    from bnsym.derivation.sheet import Sheet
     from bnsym.language.parser import Source
+
+_RANGES = {"digits": (1, 1000), "width": (20, 2000), "first_number": (0, 1_000_000)}
 
 
 class Scope(NamedTuple):
@@ -24,7 +28,30 @@ class Scope(NamedTuple):
     positive: bool = False  # whether the distribution is assumed to be
 
 
-class Answer:
+class Displayed:
+    """Writes itself in any format, and shows itself in a notebook."""
+
+    def sheet(self) -> Sheet:
+        raise NotImplementedError
+
+    def to(self, format: str, **options: Any) -> Any:
+        """The solution as text, latex, markdown, html or json, or the bytes of a pdf."""
+        return self.sheet().to(format, checked_options(options))
+
+    def __str__(self) -> str:
+        return str(self.to("text", first_number=0))
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        printer.text(str(self).rstrip())
+
+    def _repr_html_(self) -> str:
+        return str(self.to("html", fragment=True, first_number=0))
+
+    def _repr_markdown_(self) -> str:
+        return str(self.to("markdown", fragment=True, first_number=0))
+
+
+class Answer(Displayed):
     """A subclass works out its result when it is made, and its proof, text and figures only when they are asked for.
 
     A module of questions has `ask(statement, scope)`, which returns an answer or a list of them.
@@ -69,14 +96,48 @@ class Answer:
         """A limit may be met only when the solution is written; the error still points at the question."""
         return self.source.blamed() if self.source else nullcontext()
 
-    def to(self, format: str, **options: Any) -> Any:
-        """The solution as text, latex, markdown, html or json, or the bytes of a pdf."""
+    def short_section(self, options: Options) -> Section:
+        """The question and its verdict, with no working."""
+        with self.blamed():
+            question = self.question()
+            return (
+                Section(self.vocabulary(), [], question, self.verdict(options)) if question else self.section(options)
+            )
+
+    def sheet(self) -> Sheet:
         from bnsym.derivation.sheet import Sheet
 
-        return Sheet("", [self]).to(format, Options(**options))
+        return Sheet("", [self])
 
-    def __str__(self) -> str:
-        return str(self.to("text", first_number=0))
+    def __repr__(self) -> str:
+        from bnsym.render import render
+
+        options = Options(width=10_000)
+        try:
+            verdict = self.verdict(options)
+        except BnsymError as error:
+            verdict = [error.cause]
+        section = Section(self.vocabulary(), [Paragraph([*self.question(), " ", *verdict])])
+        sentences, *legend = render(Document("", [section]), "text", options).splitlines()
+        words = " ".join([sentences, *(f"({line})" for line in legend if line)]).split()
+        return f"<{type(self).__name__}: {' '.join(words)}>"
+
+
+def checked_options(given: Mapping[str, Any]) -> Options:
+    """From the keyword arguments of Python code."""
+    defaults = Options._field_defaults
+    for key, value in given.items():
+        if key not in defaults:
+            raise BnsymError(
+                f"there is no option {key}", did_you_mean(key, defaults) or f"There are {listed(defaults)}."
+            )
+        if key in _RANGES and value != defaults[key]:
+            least, most = _RANGES[key]
+            if not isinstance(value, int | float if key == "width" else int) or not least <= value <= most:
+                raise BnsymError(f"{key} cannot be {value!r}", f"Give a whole number from {least} to {most:,}.")
+    words = given.get("notation", ())
+    words = " ".join(map(str, words)) if isinstance(words, list | tuple) else str(words)
+    return Options(**given)._replace(notation=tuple(words.replace(",", " ").split()))
 
 
 def vocabulary(network: Network) -> Vocabulary:

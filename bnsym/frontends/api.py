@@ -1,52 +1,277 @@
-"""The Python API."""
+"""The Python API. docs/python.md explains it."""
 
 from __future__ import annotations
 
 import copy
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, Self, TypeAlias
 
+from bnsym import files, formats
+from bnsym.derivation.answer import Answer, Displayed
 from bnsym.derivation.blanket import Blanket
 from bnsym.derivation.independence import Independence
 from bnsym.derivation.posterior import Posterior
+from bnsym.derivation.sheet import Item, Sheet
+from bnsym.derivation.show import Show
+from bnsym.errors import BnsymError, listed
+from bnsym.frontends import values
 from bnsym.kernel.terms import Arg, Index, State
+from bnsym.language import statements as s
+from bnsym.language.editor import Editor
 from bnsym.language.resolve import node_sets
+from bnsym.language.writer import names_text
+from bnsym.model import network as model
+from bnsym.model import tables as rows
 from bnsym.session import Session
 
+Nodes: TypeAlias = str | Iterable[str]
+Setting: TypeAlias = Mapping[str, str | bool | int | None] | Nodes  # a node with no state stands for all its states
+_PLAIN = (list, tuple)
 
-class Network:
-    def __init__(self, session: Session) -> None:
-        self._session, self._model = session, session.network
+
+class Answers(Displayed, Sequence[Answer]):
+    """Several answers, shown as one sheet."""
+
+    def __init__(self, items: Sequence[Item], title: str = "", **options: Any) -> None:
+        self._sheet, self._options = Sheet(title, items), options
+        self._answers = self._sheet.answers
+
+    def sheet(self) -> Sheet:
+        return self._sheet
+
+    def to(self, format: str, **options: Any) -> Any:
+        return super().to(format, **(self._options | options))
+
+    def __len__(self) -> int:
+        return len(self._answers)
+
+    def __getitem__(self, index: Any) -> Any:
+        return self._answers[index]
+
+    def __repr__(self) -> str:
+        return repr(self._answers)
+
+
+class Network(Displayed):
+    """A Bayesian network. It never changes, so its answers stay true."""
+
+    def __init__(
+        self,
+        edges: Iterable[tuple[str, str]] = (),
+        *,
+        nodes: Nodes = (),
+        states: Mapping[str, Sequence[str | int]] | None = None,
+        tables: Mapping[str, Any] | None = None,
+        name: str = "",
+    ) -> None:
+        """A node's parents are in the order of `edges`. Its states are true and false unless `states` has it."""
+        editor = Editor(model.Network(name and values.name(name)))
+        network = editor.network
+        editor.apply(s.Graph(tuple(map(values.name, values.several(nodes)))))
+        for edge in values.several(edges):
+            if len(ends := values.several(edge)) != 2 or isinstance(edge, set | frozenset):
+                raise BnsymError(f"{values.shown(edge)} is not an edge", 'Give a list of pairs, as in [("A", "B")].')
+            network.add_edge(*map(values.name, ends))
+        for v, names in values.mapping(states, "states").items():
+            network.set_states(network.node(values.name(v)), [values.name(each) for each in values.several(names)])
+        for key, table in values.mapping(tables, "tables").items():
+            for entry in values.entries(network, network.node(values.name(key)), table):
+                editor.apply(entry)
+        self._adopt(Session(network))
+
+    def _adopt(self, session: Session, notes: Iterable[str] = ()) -> Self:
+        self.notes = [*session.sheet().notes, *notes]  # on how the network was read
+        self._session, self._model = session.afresh(), session.network
+        self._assumes = bool(session.scope.assumptions)
+        return self
+
+    @classmethod
+    def of(cls, session: Session, notes: Iterable[str] = ()) -> Self:
+        """The network that a session has now."""
+        return cls.__new__(cls)._adopt(session, notes)
+
+    @property
+    def name(self) -> str:
+        return self._model.name
+
+    @property
+    def nodes(self) -> list[str]:
+        """Parents come before their children."""
+        return list(self._model.dag.order)
+
+    @property
+    def edges(self) -> list[tuple[str, str]]:
+        return self._model.dag.edges
+
+    def parents(self, node: str) -> list[str]:
+        return list(self._model.parents[self._node(node)])
+
+    def states(self, node: str) -> list[str]:
+        return list(self._model.states[self._node(node)])
 
     def ask(self, question: str) -> Any:
-        session = copy.copy(self._session)
-        session.ask = True
-        return session.run(question)[-1]
+        """The `Answer` to a question, or `Answers` if there are several. A what-if may come first."""
+        items = copy.copy(self._session).run(_text(question))
+        answers = Answers(items)
+        if not answers:
+            raise BnsymError("there is no question here", "Ask one such as A _|_ B | C. An equation ends with ?.")
+        return answers if len(answers) > 1 else answers[0]
 
-    def independent(self, x: Any, y: Any, given: Iterable[str] = ()) -> Independence:
-        x, y = (x,) if type(x) is str else tuple(x), (y,) if type(y) is str else tuple(y)
-        return Independence(self._model, *node_sets(self._model, x, y, given))
+    def independent(self, x: Nodes, y: Nodes, given: Nodes | None = ()) -> Independence:
+        """Whether the graph guarantees it. `bool` of the answer is its verdict."""
+        known = self._model.parents
+        if type(x) is type(y) is str and type(given) in _PLAIN and not self._assumes:
+            try:
+                named = {x, y, *given}  # type: ignore[misc]
+            except TypeError:
+                pass
+            else:
+                z: tuple[str, ...] = tuple(given)  # type: ignore[arg-type]
+                if len(named) == len(z) + 2 and known.keys() >= named:
+                    return Independence(self._model, (x,), (y,), z)
+        xs, ys, zs = node_sets(self._model, *(map(values.name, values.several(some)) for some in (x, y, given)))
+        if not xs or not ys:
+            raise BnsymError("each side of an independence needs a node")
+        if self._assumes:
+            answer: Independence = self.ask(f"{names_text(xs)} _|_ {names_text(ys)} | {{{names_text(zs)}}}")
+            return answer
+        return Independence(self._model, xs, ys, zs)
 
     def blanket(self, node: str) -> Blanket:
-        return Blanket(self._model, self._model.node(node))
+        self._need_edges()
+        return Blanket(self._model, self._node(node))
 
-    def probability(self, event: Mapping[str, Any], given: Mapping[str, Any] = {}) -> Posterior:
-        return Posterior(self._model, self._arguments(event), self._arguments(given))
+    def probability(self, event: Setting, given: Setting | None = None, do: Setting | None = None) -> Posterior:
+        """P(event | do(…), given). The answer's `value` is a sympy object."""
+        self._need_edges()
+        args = self._arguments(event), self._arguments(given), self._arguments(do)
+        named = [arg.var for some in args for arg in some]
+        if len(set(named)) < len(named):
+            node_sets(self._model, named)
+        if not args[0]:
+            raise BnsymError("the event has no node", 'Give one, as in {"A": True}.')
+        return Posterior(self._model, *args)
 
-    def _arguments(self, setting: Mapping[str, Any]) -> list[Arg]:
-        model = self._model
-        return [Index(v) if s is None else State(v, model.state(model.node(v), s)) for v, s in setting.items()]
+    def distribution(self, nodes: Nodes, given: Setting | None = None, do: Setting | None = None) -> dict[Any, Any]:
+        """Each state of a node, or tuple of states of several, with its probability as a sympy object."""
+        from bnsym.algebra.parameters import to_sympy
+
+        event = values.several(nodes)
+        answer = self.probability(event, given, do)
+        ranging = [arg.var for arg in (*self._arguments(given), *self._arguments(do)) if isinstance(arg, Index)]
+        varying = [*map(self._node, event), *ranging]
+        table = {}
+        for row in answer.rows:
+            setting = row.event | row.given
+            key = tuple(setting[v] for v in varying)
+            table[key if len(key) > 1 else key[0]] = None if row.value is None else to_sympy(row.value)
+        return table
+
+    def entry(self, event: Setting, given: Setting | None = None) -> Any:
+        """A table entry as a sympy object: its number, its formula, or its θ. A bare node means true."""
+        from bnsym.algebra.parameters import to_sympy
+
+        network, args = self._model, self._arguments(event)
+        if len(args) != 1:
+            raise BnsymError("a table entry is the probability of one node given its parents")
+        v, conditions = args[0].var, self._arguments(given)
+        if sorted(arg.var for arg in conditions) != sorted(network.parents[v]):
+            raise BnsymError(f"an entry of {v} conditions on exactly {listed(network.parents[v]) or 'nothing'}")
+        at = {a.var: a.state if isinstance(a, State) else network.state(a.var, True) for a in (*args, *conditions)}
+        row = rows.row(network, v, tuple(at[p] for p in network.parents[v]))
+        return to_sympy(row[network.states[v].index(at[v])])
+
+    @property
+    def parameters(self) -> dict[str, Any]:
+        """Every sympy symbol in the tables, by name."""
+        from bnsym.algebra.parameters import to_sympy
+
+        entries = (entry for v in self.nodes for row in rows.table(self._model, v) for entry in row)
+        symbols = (symbol for entry in entries for symbol in sorted(to_sympy(entry).free_symbols, key=str))
+        return {symbol.name: symbol for symbol in symbols}
+
+    def save(self, path: str | PathLike[str]) -> list[str]:
+        """In the format of the extension. Returns notes on whatever that format could not hold."""
+        data, notes = formats.write(self._model, str(_path(path)))
+        files.write(_path(path), data)
+        return notes
+
+    @classmethod
+    def from_networkx(cls, graph: Any) -> Self:
+        """From a DiGraph. A node's `states` attribute is used if it has one."""
+        from bnsym.frontends import peers
+
+        return cls.of(Session(peers.from_networkx(graph)))
+
+    @classmethod
+    def from_pgmpy(cls, network: Any) -> Self:
+        from bnsym.frontends import peers
+
+        converted, notes = peers.from_pgmpy(network)
+        return cls.of(Session(converted), notes)
+
+    def to_networkx(self) -> Any:
+        from bnsym.frontends import peers
+
+        return peers.to_networkx(self._model)
+
+    def to_pgmpy(self) -> Any:
+        from bnsym.frontends import peers
+
+        return peers.to_pgmpy(self._model)
+
+    def sheet(self) -> Sheet:
+        return Sheet("", [Show(self._model)] if self._model.parents else [])
+
+    def __repr__(self) -> str:
+        return f"<Network{self.name and ' ' + self.name}: {listed(self.nodes) or 'empty'}>"
+
+    def _need_edges(self) -> None:
+        if self._assumes:
+            raise BnsymError("a network of assumptions has no graph and no tables", "Ask it about an independence.")
+
+    def _node(self, name: object) -> str:
+        return self._model.node(values.name(name))
+
+    def _arguments(self, setting: Any) -> list[Arg]:
+        if setting is None:
+            return []
+        if type(setting) is not dict and not isinstance(setting, Mapping):
+            return [Index(self._node(name)) for name in values.several(setting)]
+        states = self._model.states
+        return [
+            State(v, state) if type(state) is str and state in states.get(v, ()) else self._argument(v, state)
+            for v, state in setting.items()
+        ]
+
+    def _argument(self, name: object, state: object) -> Arg:
+        v = self._node(name)
+        return Index(v) if state is None else State(v, values.state(self._model, v, state))
 
 
 def parse(text: str) -> Network:
+    """The last network in a sheet. Its questions and observations are passed over."""
     session = Session(ask=False)
-    session.run(text)
-    return Network(session)
+    session.run(_text(text))
+    return Network.of(session)
 
 
 def load(path: str | PathLike[str]) -> Network:
+    """From a .bn sheet, or a file in any format that bnsym reads."""
     session = Session(ask=False)
-    session.open(Path(path))
-    return Network(session)
+    session.open(_path(path))
+    return Network.of(session)
+
+
+def _text(text: object) -> str:
+    if not isinstance(text, str):
+        raise BnsymError(f"{values.shown(text)} is not text", 'Give a string, such as "A _|_ B".')
+    return text
+
+
+def _path(path: object) -> Path:
+    if not isinstance(path, str | PathLike):
+        raise BnsymError(f"{values.shown(path)} is not a path")
+    return Path(path)

@@ -6,6 +6,8 @@ import gc
 import os
 import shutil
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -15,6 +17,7 @@ import click
 from bnsym import files
 from bnsym.document.options import DETAILS, EXTENSIONS, FORMATS, Options
 from bnsym.errors import BnsymError
+from bnsym.frontends.progress import Progress
 
 if TYPE_CHECKING:
     from bnsym.session import Session
@@ -77,18 +80,19 @@ def solve(
     to = to or (EXTENSIONS.get(out.suffix[1:].lower()) if out else None) or "text"
     if out and out.suffix.lower() == ".bn":
         raise BnsymError(f"{out} would hold solutions, not a sheet", "To write a network, use bnsym convert.")
-    session = _open(file)
-    if statements:
-        session.run("\n".join(statements), "-e")
-    options = Options(notation=(*session.notation, *notation.replace(",", " ").split()), **settings)
+    options = Options(**settings)
     if out is None and sys.stdout.isatty():
         if to == "pdf":
             raise BnsymError("a PDF cannot be shown in the terminal", "Add -o sheet.pdf.")
         if to == "text":
             width = options.width or min(shutil.get_terminal_size().columns, 120)
             options = options._replace(width=width, colour=not os.environ.get("NO_COLOR"))
-    sheet = session.sheet()
-    output = sheet.to(to, options)
+    with _opened(file) as (session, progress):
+        if statements:
+            session.run("\n".join(statements), "-e")
+        options = options._replace(notation=(*session.notation, *notation.replace(",", " ").split()))
+        sheet = session.sheet(remarks=not options.questions_only)
+        output = progress.written(sheet, to, options)
     if out:
         files.write(out, output)
     else:
@@ -110,8 +114,9 @@ def convert(source: Path, out: Path) -> None:
 
     if out.exists() and source.exists() and out.samefile(source):
         raise BnsymError(f"{out} is the input file, and would be lost", "Choose another name.")
-    session = _open(source, ask=False)
-    data, notes = formats.write(session.network, str(out))
+    with _opened(source, ask=False) as (session, progress):
+        progress(f"Writing {out}")
+        data, notes = formats.write(session.network, str(out))
     files.write(out, data)
     _report([*session.sheet().notes, *notes])
 
@@ -124,15 +129,17 @@ def preamble() -> None:
     click.echo(latex.preamble().rstrip("\n"))
 
 
-def _open(file: Path | None, ask: bool = True) -> Session:
+@contextmanager
+def _opened(file: Path | None, ask: bool = True) -> Iterator[tuple[Session, Progress]]:
     from bnsym.session import Session
 
     session = Session(ask=ask)
-    if file == Path("-"):
-        session.open(Path("<stdin>"), files.read_stream(sys.stdin.buffer, "standard input"))
-    elif file:
-        session.open(file)
-    return session
+    piped = files.read_stream(sys.stdin.buffer, "standard input") if file == Path("-") else None
+    with Progress(f"Reading {file or 'the statements'}") as progress:
+        session.watch = progress
+        if file:
+            session.open(file if piped is None else Path("<stdin>"), piped)
+        yield session, progress
 
 
 def _report(notes: list[str]) -> None:

@@ -7,8 +7,12 @@ import os
 import sys
 import threading
 import time
-from collections.abc import Collection, Iterator
-from typing import Self, TypeVar
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, Self, TypeVar
+
+if TYPE_CHECKING:
+    from bnsym.derivation.sheet import Sheet
+    from bnsym.document.options import Options
 
 T = TypeVar("T")
 _PATIENCE, _TICK = 1.0, 0.1  # seconds
@@ -29,10 +33,13 @@ class Progress:
     def __call__(self, doing: str) -> None:
         self.doing = doing
 
-    def over(self, things: Collection[T], noun: str) -> Iterator[T]:
-        for i, thing in enumerate(things, 1):
-            self.doing = f"{noun} {i:,} of {len(things):,}"
-            yield thing
+    def over(self, things: Iterable[T], noun: str) -> list[T]:
+        """The things, in a list that says how far each loop over it has got."""
+        return _Watched(things, noun, self)
+
+    def written(self, sheet: Sheet, format: str, options: Options) -> str | bytes:
+        self("Writing the solutions")
+        return sheet._replace(items=self.over(sheet.items, "Solving: part")).to(format, options)
 
     def __enter__(self) -> Self:
         if sys.stderr.isatty() and os.environ.get("TERM") != "dumb":
@@ -55,6 +62,19 @@ class Progress:
             if self._done.wait(_TICK):
                 break
         _write("")
+
+
+class _Watched(list[T]):
+    def __init__(self, things: Iterable[T], noun: str, progress: Progress) -> None:
+        super().__init__(things)
+        self.noun, self.progress = noun, progress
+
+    def __iter__(self) -> Iterator[T]:
+        before = self.progress.doing
+        for i, thing in enumerate(super().__iter__(), 1):
+            self.progress(f"{self.noun} {i:,} of {len(self):,}")
+            yield thing
+        self.progress(before)
 
 
 def _write(line: str) -> None:

@@ -1,0 +1,112 @@
+"""bnsym repl: the loop, at a keyboard or on a pipe."""
+
+from __future__ import annotations
+
+import gc
+import os
+import shlex
+import signal
+import sys
+import threading
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import click
+
+from bnsym import files, limits
+from bnsym.errors import BnsymError
+from bnsym.frontends.repl import guide, screen
+from bnsym.frontends.repl.shell import TYPED, Quit, Shell
+from bnsym.language.script import sheet_text
+from bnsym.session import Session
+
+
+@click.command("repl")
+@click.argument("file", required=False, type=click.Path(path_type=Path))
+def command(file: Path | None = None) -> None:
+    """Explore a network one line at a time, starting from FILE if it is given. It also reads from a pipe."""
+    gc.set_threshold(50_000)  # unlike the other commands, this one lives long enough to pile up garbage
+    sys.exit(_at_keyboard(file) if sys.stdin.isatty() else _on_pipe(file))
+
+
+def _on_pipe(file: Path | None) -> int:
+    """It goes on after a mistake. The exit status is as for solve."""
+    shell, status = Shell("<stdin>"), 0
+    if file:
+        screen.show(shell.open(file))
+    with suppress(Quit):
+        for number, line in enumerate(iter(lambda: sys.stdin.buffer.readline(limits.FILE_SIZE.most + 1), b""), 1):
+            limits.FILE_SIZE.enforce(len(line), "a line of standard input")
+            if not _enter(shell, files.decode(line, "standard input"), number):
+                status = 2
+    return status or int(any(answer.failed for answer in shell.session.sheet().answers))
+
+
+def _at_keyboard(file: Path | None) -> int:
+    from platformdirs import user_state_path
+
+    from bnsym.frontends.repl.keyboard import Keyboard
+
+    shell, folder = Shell(confirm=_confirm), user_state_path("bnsym")
+    screen.show(shell.open(file) if file else guide.BANNER)
+    keyboard, turn = Keyboard(shell, folder / "history"), threading.Lock()
+    threading.Thread(target=_warm_up, args=[turn], daemon=True).start()
+    for ending in {"SIGHUP", "SIGTERM"}.intersection(dir(signal)):
+        signal.signal(getattr(signal, ending), lambda number, _: sys.exit(128 + number))
+    try:
+        with suppress(Quit, EOFError):
+            while True:
+                with suppress(KeyboardInterrupt):
+                    text = keyboard.read()
+                    try:
+                        with turn:
+                            _enter(shell, text)
+                    except KeyboardInterrupt:
+                        screen.show("\nStopped. Nothing was lost.")
+    finally:
+        if shell.unsaved:
+            _rescue(shell, folder)
+    return 0
+
+
+def _enter(shell: Shell, text: str, line_number: int = 1) -> bool:
+    try:
+        for output in shell.enter(text, line_number):
+            screen.show(output)
+    except BnsymError as error:
+        screen.complain(error, TYPED)
+    except (Quit, BrokenPipeError):
+        raise
+    except Exception as error:  # a fault of ours must not cost the user the session
+        screen.complain(BnsymError(f"bnsym itself failed, with {error!r}", "Nothing was changed."), TYPED)
+    else:
+        return True
+    return False
+
+
+def _confirm(question: str) -> bool:
+    with suppress(click.Abort):
+        return click.confirm(question, default=False)
+    return False
+
+
+def _warm_up(turn: threading.Lock) -> None:
+    """Answers each kind of question once while the user is typing, so that no answer waits for an import."""
+    for word in (*guide.FORMS, *guide.STATEMENTS):
+        if word != "load":  # its example writes a file
+            with turn, suppress(Exception):
+                session = Session()
+                screen.in_short(session.run("\n".join(guide.demonstration(word))), session, drawn=True)
+            time.sleep(0.001)  # lets a line that is waiting go first
+
+
+def _rescue(shell: Shell, folder: Path) -> None:
+    name = f"unsaved-{time.strftime('%Y-%m-%d-%H%M%S')}-{os.getpid()}.bn"
+    for path in (folder / name, Path(name)):
+        with suppress(BnsymError):
+            shell.session.save(path)
+            with suppress(OSError):  # the terminal may be gone
+                screen.show(f"Your unsaved work is kept. To go on with it, run\n  bnsym repl {shlex.quote(str(path))}")
+            return
+    screen.show(f"Your unsaved work could not be written, so here it is:\n\n{sheet_text(shell.session.lines, Path())}")

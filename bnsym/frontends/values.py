@@ -1,0 +1,149 @@
+"""Python's names, states, numbers and tables, as the statements that say the same."""
+
+from __future__ import annotations
+
+import math
+import numbers
+from collections.abc import Iterable, Iterator, Mapping
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any
+
+from bnsym import limits
+from bnsym.errors import BnsymError, listed
+from bnsym.files import normalize
+from bnsym.kernel.terms import Symbol, Value
+from bnsym.language import statements as s
+from bnsym.language.parser import parse
+from bnsym.model.formulas import number
+from bnsym.model.network import Key, Network
+
+_FLOAT_ERROR = Fraction(1, 10**6)  # by which a row of floats, even of 32 bits, may miss 1
+
+
+def name(value: object) -> str:
+    """Of a node or a state. Other libraries also use integers and truth values."""
+    if isinstance(value, str):
+        return normalize(str(value))
+    if _is_truth(value) or isinstance(value, numbers.Integral):
+        return str(value).lower()
+    raise BnsymError(f"{shown(value)} cannot be a name", "A name is a string or an integer.")
+
+
+def several(value: Any) -> list[Any]:
+    """One thing stands for a list of one, and None for an empty list."""
+    if value is None:
+        return []
+    if isinstance(value, set | frozenset):
+        return sorted(value, key=str)
+    return list(value) if _is_list(value) else [value]
+
+
+def state(network: Network, v: str, value: object) -> str:
+    return network.state(v, bool(value) if _is_truth(value) else name(value))
+
+
+def mapping(value: object, what: str) -> Mapping[Any, Any]:
+    if value is None or isinstance(value, Mapping):
+        return value or {}
+    raise BnsymError(f"{what} cannot be {shown(value)}", "Give a dict whose keys are nodes.")
+
+
+def shown(value: object) -> str:
+    text = repr(value)
+    return text if len(text) <= 60 else text[:59] + "…"
+
+
+def entries(network: Network, v: str, table: Any) -> Iterator[s.Entry]:
+    """A root's table is a row. Any other is a list of rows, or a dict from its parents' states to rows."""
+    for key, row in _rows(network, v, table):
+        given = tuple(map(s.Mention, network.parents[v], key))
+        try:
+            cells = _cells(network, v, row)
+            values = _expressions(list(cells.values()), whole=len(cells) == len(network.states[v]))
+        except BnsymError as error:
+            raise BnsymError(f"in the table of {v}: {error.cause}", error.fix) from None
+        for each, value in zip(cells, values):
+            yield s.Entry(s.Probability((s.Mention(v, each),), given), (value,))
+
+
+def _rows(network: Network, v: str, table: Any) -> Iterator[tuple[Key, Any]]:
+    parents = network.parents[v]
+    if isinstance(table, Mapping) and (parents or () in table):
+        for key, row in table.items():
+            states = key if isinstance(key, tuple) else (key,)
+            if len(states) != len(parents):
+                fix = f"A key has a state for each parent, in the order {listed(parents)}."
+                raise BnsymError(f"{shown(key)} cannot be a key in the table of {v}", fix)
+            yield tuple(state(network, p, each) for p, each in zip(parents, states)), row
+    elif not parents:
+        yield (), table
+    elif len(rows := several(table)) == network.size(parents):
+        yield from zip(network.keys(v), rows)
+    else:
+        fix = f"Give one for each setting of {listed(parents)}, the last parent changing fastest."
+        raise BnsymError(f"the table of {v} needs {network.size(parents):,} rows, not {len(rows):,}", fix)
+
+
+def _cells(network: Network, v: str, row: Any) -> dict[str, Any]:
+    """A row is a dict from states to values, a list of values, or the probability of true."""
+    states = network.states[v]
+    if isinstance(row, Mapping):
+        cells = {state(network, v, each): value for each, value in row.items()}
+        if len(cells) < len(row):
+            raise BnsymError(f"the row {shown(row)} names a state twice")
+        return cells
+    if not _is_list(row):
+        return {network.state(v, True): row}
+    if len(values := list(row)) != len(states) or isinstance(row, set | frozenset):
+        raise BnsymError(f"{shown(row)} is not a row", f"List a value for each of {listed(states)}.")
+    return dict(zip(states, values))
+
+
+def _expressions(values: list[Any], whole: bool) -> list[s.Expression]:
+    """Floats that miss 1 by round-off alone are mended: [0.7, 1 - 0.7] and [1/3, 1/3, 1/3] mean what they say."""
+    expressions = [_expression(value) for value in values]
+    exact = [each.value for each in expressions if isinstance(each, Value)]
+    total = sum(exact, Fraction(0))
+    floats = any(isinstance(value, numbers.Real) and not isinstance(value, numbers.Rational) for value in values)
+    if not (whole and floats and len(exact) == len(values) and 0 < abs(total - 1) < _FLOAT_ERROR):
+        return expressions
+    tidy = [round(each, 14) for each in exact]
+    return [Value(each) for each in (tidy if sum(tidy) == 1 else [each / total for each in exact])]
+
+
+def _expression(value: Any, depth: int = 0) -> s.Expression:
+    limits.NESTING.enforce(depth, "this formula")
+    if isinstance(value, str):
+        return _formula(value)
+    if isinstance(value, numbers.Rational) and not _is_truth(value):
+        return Value(Fraction(int(value.numerator), int(value.denominator)))
+    if getattr(value, "is_Float", False):
+        return _expression(float(value))
+    if isinstance(value, numbers.Real | Decimal) and not _is_truth(value) and math.isfinite(value):
+        return Value(number(str(value)))
+    if getattr(value, "is_Symbol", False) and isinstance(symbol := _formula(value.name), Symbol):
+        if value.is_Dummy or len(value.assumptions0) > 1:  # to sympy, it is not the symbol that answers will have
+            raise BnsymError(f"{value.name} is not a plain symbol", f'Use sympy.Symbol("{value.name}") alone.')
+        return symbol
+    if getattr(value, "is_Pow", False) and value.exp.is_Integer and value.exp < 0:
+        return s.Operation("/", (Value(Fraction(1)), _expression(value.base**-value.exp, depth + 1)))
+    for kind, operator in (("is_Add", "+"), ("is_Mul", "*"), ("is_Pow", "^")):
+        if getattr(value, kind, False):
+            return s.Operation(operator, tuple(_expression(arg, depth + 1) for arg in value.args))  # type: ignore[arg-type]
+    raise BnsymError(f"{shown(value)} is not a number or a formula", "A formula has numbers, names and + - * / ^.")
+
+
+def _formula(text: str) -> s.Expression:
+    match [statement for statement, _ in parse(f"P(X) = {text}")]:
+        case [s.Entry(values=(value,))]:
+            return value
+    raise BnsymError(f"{shown(text)} is not one number or formula")
+
+
+def _is_truth(value: object) -> bool:
+    return type(value).__name__ == "bool"  # Python's or numpy's
+
+
+def _is_list(value: object) -> bool:
+    return isinstance(value, Iterable) and not isinstance(value, str | bytes) and getattr(value, "ndim", 1) > 0

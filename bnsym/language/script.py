@@ -1,0 +1,89 @@
+"""The statements that stand once `undo` has had its say, and the sheet that they make."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from bnsym.language import statements as s
+from bnsym.language.parser import Parsed, Source
+from bnsym.language.writer import name_text
+
+
+class Line(NamedTuple):
+    """A statement. From `start` to `stop` in its sheet there are also the comments and blanks that go with it."""
+
+    statement: s.Statement
+    source: Source
+    folder: Path  # where its paths start from
+    start: int
+    stop: int
+
+    @classmethod
+    def loading(cls, path: Path) -> Line:
+        text = f"load {name_text(path.name)}"
+        return cls(s.Load(path.name), Source(str(path), text, 0, len(text)), path.parent.absolute(), 0, len(text))
+
+    @property
+    def loaded(self) -> Path | None:
+        return self.folder / self.statement.path if isinstance(self.statement, s.Load) else None
+
+
+def standing(statements: Iterable[Parsed], folder: Path) -> tuple[list[Source], list[Line]]:
+    """Each undo that reaches back before these statements, and those of them that no undo takes back."""
+    undos: list[Source] = []
+    lines: list[Line] = []
+    parsed = _paragraphs(statements)
+    for i, (statement, source) in enumerate(parsed):
+        if not isinstance(statement, s.Undo):
+            stop = parsed[i + 1].source.start if i + 1 < len(parsed) else len(source.sheet)
+            lines.append(Line(statement, source, folder, source.start if i else 0, stop))
+        elif lines:
+            lines.pop()
+        else:
+            undos.append(source)
+    return undos, lines
+
+
+def sheet_text(lines: Sequence[Line], folder: Path) -> str:
+    """As the lines were typed, but with paths that start from `folder`."""
+    return "".join(_pieces(lines, folder))
+
+
+def _paragraphs(statements: Iterable[Parsed]) -> list[Parsed]:
+    """Prose on consecutive lines is one statement."""
+    merged: list[Parsed] = []
+    for parsed in statements:
+        statement, source = parsed
+        if isinstance(statement, s.Prose) and statement.text and merged:
+            before, place = merged[-1]
+            if isinstance(before, s.Prose) and before.text and source.sheet.count("\n", place.end, source.start) == 1:
+                merged[-1] = Parsed(s.Prose(f"{before.text} {statement.text}"), place._replace(end=source.end))
+                continue
+        merged.append(parsed)
+    return merged
+
+
+def _pieces(lines: Sequence[Line], folder: Path) -> Iterator[str]:
+    for line, after in zip(lines, [*lines[1:], None]):
+        source, text = line.source, line.source.text
+        if line.loaded and line.folder.resolve() != folder.resolve():
+            text = f"load {name_text(_relative(line, folder))}"
+        text = source.sheet[line.start : source.start] + text + source.sheet[source.end : line.stop]
+        if after and after.source.sheet is source.sheet and after.start == line.stop:
+            yield text
+        else:
+            two_paragraphs = after and isinstance(line.statement, s.Prose) and isinstance(after.statement, s.Prose)
+            yield text.rstrip() + ("\n\n" if two_paragraphs else "\n")
+
+
+def _relative(load: Line, folder: Path) -> str:
+    """A file's own name is kept, even if it is a link: it may name the network."""
+    path = load.loaded or folder
+    path = path.parent.resolve() / path.name
+    with suppress(ValueError):  # on another drive
+        path = Path(os.path.relpath(path, folder.resolve()))
+    return path.as_posix()
