@@ -8,9 +8,9 @@ from bnsym.derivation import givens
 from bnsym.derivation.answer import Answer
 from bnsym.derivation.figures import WHOLE
 from bnsym.document.blocks import Block
-from bnsym.document.maths import Variable
+from bnsym.document.maths import Numeral, Variable
 from bnsym.document.options import Options
-from bnsym.kernel.terms import Index, State
+from bnsym.kernel.terms import Index, State, Symbol
 from bnsym.model.network import Network
 
 _MOST_ROWS = 150  # of all the tables; past this, a question gets only those that it could need
@@ -24,7 +24,7 @@ class Briefing:
 
     def __init__(self, answers: Sequence[Answer], options: Options, handout: bool) -> None:
         self.options, self.handout = options, handout
-        self._numeric = {id(answer.network) for answer in answers if answer.uses_tables}
+        self._numeric = {id(answer.network) for answer in answers if self._needs_tables(answer)}
         self._graph: Network | None = None
         self._tables: Network | None = None
         self._stated: dict[str, None] = {}  # the nodes whose tables have been given
@@ -41,9 +41,15 @@ class Briefing:
                 blocks += givens.graph(network, first=self._graph is None)
             self._begin(network)
         beside_graph = new and self.handout and id(network) in self._numeric and network.derived(_is_small)
-        if answer.uses_tables or beside_graph:
+        if beside_graph or self._needs_tables(answer):
             blocks += self._numbers(answer)
         return blocks
+
+    def _needs_tables(self, answer: Answer) -> bool:
+        """Whether a claim was judged in the tables depends on whether it is true. Whether it has a number does not."""
+        if self.handout and answer.kind in ("check", "equation"):
+            return bool(answer.network.tables) and any(isinstance(p, Numeral | Symbol) for p in _pieces(answer))
+        return answer.uses_tables
 
     def _begin(self, network: Network) -> None:
         self._graph, self._tables, self._stated, self._symbols = network, None, {}, []
@@ -64,7 +70,8 @@ class Briefing:
         if not network.derived(_is_small):
             if not self.handout:
                 return []
-            needed = network.dag.sorted(network.dag.ancestors(_mentioned(answer.question()))) or needed
+            named = (piece[0] for piece in _pieces(answer) if isinstance(piece, Variable | Index | State))
+            needed = network.dag.sorted(network.dag.ancestors(named)) or needed
             if not options.questions_only and _rows(network, needed) > _MOST_ROWS:
                 return []
         if self._tables and self._tables is not network:
@@ -86,9 +93,9 @@ def _rows(network: Network, some: Sequence[str]) -> int:
     return sum(network.size(network.parents[v]) for v in some if v in network.tables)
 
 
-def _mentioned(part: object) -> Iterator[str]:
-    if isinstance(part, Variable | Index | State):
-        yield part[0]
-    elif isinstance(part, tuple | list):
-        for inner in part:
-            yield from _mentioned(inner)
+def _pieces(answer: Answer) -> Iterator[object]:
+    """Every part of the exercise as it is printed, down to each name and number."""
+    todo: list[object] = [answer.question(), list(answer.premises())]
+    for piece in todo:
+        yield piece
+        todo += piece if isinstance(piece, tuple | list) else ()

@@ -139,7 +139,13 @@ class Setter:
     def _pairs(self) -> list[tuple[str, str, list[list[str]]]]:
         pairs = ((x, y) for x, y in itertools.combinations(self.dag.order, 2) if x not in self.dag.parents[y])
         found = ((x, y, hardness.routes(self.dag, [x], [y])) for x, y in pairs)
-        return [(x, y, routes) for x, y, routes in found if len(routes) in self.level.paths]
+        return [
+            (x, y, routes) for x, y, routes in found if len(routes) in self.level.paths and self._has_collider(routes)
+        ]
+
+    def _has_collider(self, routes: Sequence[Sequence[str]]) -> bool:
+        """Past easy, some path has a collider: that is, with nothing observed it is blocked."""
+        return self.level.name == "easy" or not all(path.open for path in classify(self.dag, routes, ()))
 
     def _separations(self, observed: int) -> Iterator[tuple[str, str, Sequence[str], list[bool]]]:
         """With whether each path is open. Pairs that have not been asked about come first."""
