@@ -63,8 +63,6 @@ def _initialise(folder: Path, force: bool) -> None:
 
 
 def _solve(job: Path, latexmk: bool) -> None:
-    from importlib.metadata import version
-
     from bnsym.frontends import tex_answers, tex_request
 
     request, (_, edition) = tex_request.read(Path(f"{job}.bnreq")), package()
@@ -72,7 +70,7 @@ def _solve(job: Path, latexmk: bool) -> None:
         fix = "Run bnsym tex --init --force, and then LaTeX again."
         raise BnsymError("the document's bnsym.sty is from another version of bnsym", fix)
     out = Path(f"{job}.bnout")
-    answers = tex_answers.answer(request, _text(out) if out.exists() else "", f"{version('bnsym')} {edition}")
+    answers = tex_answers.answer(request, _text(out) if out.exists() else "")
     files.write(out, answers.text)
     # If this step failed, latexmk would never learn which files are loaded, nor try again when one is mended.
     if answers.error and not latexmk:

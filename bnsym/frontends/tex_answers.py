@@ -6,6 +6,7 @@ import hashlib
 import re
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -32,19 +33,19 @@ class Answers(NamedTuple):
     error: BnsymError | None
 
 
-def answer(request: Request, earlier: str, edition: str) -> Answers:
-    """Stops at the first error. `earlier` is the last run's text, and `edition` changes whenever bnsym does."""
-    cache = {key: Solution(int(count), latex) for key, count, latex in re.findall(_SOLUTION, earlier)}
+def answer(request: Request, earlier: str) -> Answers:
+    """Stops at the first error. `earlier` is the last run's text."""
+    cached = {key: Solution(int(count), latex) for key, count, latex in re.findall(_SOLUTION, earlier)}
     session, history = Session(), _History(request.folder)
     used: dict[str, Solution] = {}
     lines, number, computed, error = [], 1, 0, None
     for block in request.blocks:
         try:
             options = block.options(first_number=number)
-            key = _digest(edition, block.text, options, session.notation, history.add(block))
-            session.ask = key not in cache
+            key = _digest(_program(), block.text, options, session.notation, history.add(block))
+            session.ask = key not in cached
             solution = _run(session, block, options, request.folder)
-            used[key] = cache.setdefault(key, solution)
+            used[key] = cached.setdefault(key, solution)
             computed += session.ask
             number = options.first_number + used[key].questions if options.first_number else number
             action = rf"\bnsymshow{{{key}}}"
@@ -56,7 +57,7 @@ def answer(request: Request, earlier: str, edition: str) -> Answers:
         lines.append(rf"\bnsymblock{{{block.key}}}{{{action}{checks}}}")
         if error:
             break
-    kept = used if request.complete and not error else cache
+    kept = used if request.complete and not error else cached
     solutions = (f"\\bnsymsolution{{{key}}}{{{count}}}{{%\n{latex}\n}}% {key}" for key, (count, latex) in kept.items())
     return Answers(
         "\n".join(["% Written by bnsym tex. Changes will be lost.", *solutions, *lines, ""]), computed, error
@@ -65,10 +66,8 @@ def answer(request: Request, earlier: str, edition: str) -> Answers:
 
 def _run(session: Session, block: Block, options: Options, folder: Path) -> Solution:
     """The statements always take effect. Questions are answered only if the session asks them."""
-    session.title = ""
-    items = session.run(block.text, str(block.file), block.line, folder)
-    sheet = Sheet(session.title, items)
-    if not session.ask or not (items or sheet.title):
+    sheet = Sheet("", session.run(block.text, str(block.file), block.line, folder))
+    if not (session.ask and sheet.items):
         return Solution(0, "")
     options = options._replace(notation=(*session.notation, *options.notation))
     return Solution(len(sheet.answers), str(sheet.to("latex", options)).strip())
@@ -80,12 +79,15 @@ class _History:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.files: dict[str, str] = {}  # the MD5 of each that was loaded, for LaTeX to check
-        self.network = self.networks = ""
+        self.network = self.networks = self.everything = ""
 
     def add(self, block: Block) -> list[str]:
         """What each statement of the block depends on."""
         needs = []
         for statement, source in parse(block.text, str(block.file), block.line):
+            self.everything = _digest(self.everything, self.network, source.text)
+            if isinstance(statement, s.Undo):  # it may reach back past anything, questions included
+                self.network = self.everything
             if not isinstance(statement, s.Question | s.Prose | s.Title):
                 loaded = self._hashes(Path(statement.path), set()) if isinstance(statement, s.Load) else []
                 fresh = isinstance(statement, s.NewNetwork | s.Load)
@@ -108,6 +110,12 @@ class _History:
                 for statement, _ in parse(sheet):
                     if isinstance(statement, s.Load):
                         yield from self._hashes(name.parent / statement.path, seen)
+
+
+@cache
+def _program() -> str:
+    """A hash of bnsym's source, so that no solution outlives an upgrade, whatever the version number says."""
+    return _digest(*(path.read_bytes() for path in sorted(Path(files.__file__).parent.rglob("*.py"))))
 
 
 def _digest(*parts: object) -> str:

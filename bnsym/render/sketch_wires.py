@@ -111,7 +111,11 @@ def _columns(
             column[v] = int((along[v] + 0.51) // 1)
             above = sorted(column[hop.upper] for hop in hops if hop.lower == v)
             shifts = sorted((x - port for x, port in zip(above, _evenly(len(above), column[v]))), key=abs)
-            if shifts and abs(shifts[0]) <= (3 if breadth[v] < 4 else 1) and -shifts[0] not in shifts[1:]:
+            if (
+                shifts
+                and abs(shifts[0]) <= (3 if breadth[v] < 4 or len(above) == 1 else 1)
+                and -shifts[0] not in shifts[1:]
+            ):
                 siblings = [hop for hop in hops if hop.lower in row and column[hop.upper] in above]
                 column[v] += shifts[0] if len(above) > 1 or len(siblings) == 1 or abs(shifts[0]) == 1 else 0
             if i:
@@ -122,7 +126,8 @@ def _columns(
 
 def _ports(wanted: Sequence[int], centre: int, cells: range) -> list[int]:
     """Columns at a node, two apart and in order. Each is the one wanted, if the node's name reaches that far."""
-    if all(x in cells for x in wanted) and all(b - a > 1 for a, b in pairwise(wanted)):
+    inner = cells[1:-1] or cells  # not over a bracket
+    if all(x in inner for x in wanted) and all(b - a > 1 for a, b in pairwise(wanted)):
         return list(wanted)
     return _evenly(len(wanted), centre)
 

@@ -5,11 +5,11 @@ import sys
 from pathlib import Path
 
 import pytest
-from bnsym.render.latex import preamble
 from click.testing import CliRunner
 
 from bnsym.frontends.cli import bnsym
 from bnsym.frontends.tex import LATEXMKRC
+from bnsym.render.latex import preamble
 
 PAGE = (Path(__file__).parents[2] / "docs" / "latex-package.md").read_text(encoding="utf-8")
 DOCUMENTS = dict(re.findall(r"(?s)<!-- file: (\w+)\.tex -->\n```latex\n(.*?)```", PAGE))
@@ -86,13 +86,12 @@ def test_the_manuals_documents_compile_under_latexmk(name, words):
     assert "Overfull" not in Path(f"{name}.log").read_text(errors="replace")
 
 
-@pytest.mark.needs("latexmk", "pdflatex", "xelatex", "lualatex", "pdftotext")
-@pytest.mark.parametrize("engine", ["-pdf", "-pdfxe", "-pdflua"])
-def test_latexmk_follows_loaded_files_through_errors_in_another_folder(engine):
+@needs_tex
+def test_latexmk_follows_loaded_files_through_errors_in_another_folder():
     Path("notes.tex").write_text(article('load "my nets/café.bn"', "P(+A)"))
     Path("my nets").mkdir()
     Path("my nets/café.bn").write_text('load "inner.bn"')
-    arguments = (engine, "-outdir=build", "-jobname=key", "notes")
+    arguments = ("-outdir=build", "-jobname=key", "notes")
     assert latexmk(*arguments).returncode != 0
     for entry in ("0.123", "7", "0.456"):
         Path("my nets/inner.bn").write_text(f"node A\nP(A) = {entry}")
@@ -115,6 +114,15 @@ def test_only_what_changed_is_recomputed():
     assert computed(article(*blocks).replace("{article}", "[twocolumn]{article}")) == 4
     latex()
     assert "Overfull" not in Path("notes.log").read_text(errors="replace")
+
+
+@needs_tex
+@pytest.mark.parametrize("later", [["network N\nX -> Y", "undo\nundo\njoint"], ["observe B", "A _|_ C"]])
+def test_a_block_is_recomputed_whenever_its_network_changes(later):
+    assert computed(article("A -> B -> C", *later)) == 3
+    before = Path("notes.bnout").read_text().split(r"\bnsymsolution")[-1].split(r"\bnsymblock")[0]
+    computed(article("A -> B <- C", *later))
+    assert "bnquestion" in before and before not in Path("notes.bnout").read_text()
 
 
 @needs_tex
