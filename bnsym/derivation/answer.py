@@ -96,14 +96,6 @@ class Answer(Displayed):
         """A limit may be met only when the solution is written; the error still points at the question."""
         return self.source.blamed() if self.source else nullcontext()
 
-    def short_section(self, options: Options) -> Section:
-        """The question and its verdict, with no working."""
-        with self.blamed():
-            question = self.question()
-            return (
-                Section(self.vocabulary(), [], question, self.verdict(options)) if question else self.section(options)
-            )
-
     def sheet(self) -> Sheet:
         from bnsym.derivation.sheet import Sheet
 

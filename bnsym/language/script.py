@@ -70,7 +70,8 @@ def _paragraphs(statements: Iterable[Parsed]) -> list[Parsed]:
 def _pieces(lines: Sequence[Line], folder: Path) -> Iterator[str]:
     for line, after in zip(lines, [*lines[1:], None]):
         source, text = line.source, line.source.text
-        if line.loaded and line.folder.resolve() != folder.resolve():
+        movable = isinstance(line.statement, s.Load) and not os.path.isabs(line.statement.path)
+        if movable and line.folder.resolve() != folder.resolve():
             text = f"load {name_text(_relative(line, folder))}"
         text = source.sheet[line.start : source.start] + text + source.sheet[source.end : line.stop]
         if after and after.source.sheet is source.sheet and after.start == line.stop:

@@ -14,9 +14,12 @@ from bnsym.derivation import figures
 from bnsym.derivation.answer import Answer, vocabulary
 from bnsym.derivation.sheet import Item, Prose, Sheet
 from bnsym.derivation.show import Show
-from bnsym.document.blocks import Document, Paragraph, Section
+from bnsym.document.blocks import Display, Document, Paragraph, Section, Table, Vocabulary
+from bnsym.document.maths import Row
 from bnsym.document.options import Options
 from bnsym.errors import BnsymError
+from bnsym.model.network import Network
+from bnsym.model.tables import is_numeric
 from bnsym.render import render
 from bnsym.session import Session
 
@@ -49,32 +52,58 @@ def show(text: str) -> None:
         click.echo((text.rstrip("\n") + "\n\n").encode(), nl=False)
 
 
-def complain(error: BnsymError, typed: str) -> None:
+def explained(error: BnsymError, typed: str) -> str:
     """What was just `typed` at the prompt needs no file name or line number."""
     place = error.place
     if place and place.file != typed:
-        lines = str(error).splitlines()
-    else:
-        excerpt = place.excerpt() if place and place.source.strip() else []
-        cause, fix = (paragraphs([text]).strip().splitlines() for text in (f"error: {error.cause}", error.fix))
-        lines = [*cause, *excerpt, *fix]
-    if sys.stderr.isatty() and text_options().colour:
-        lines[0] = lines[0].replace("error:", click.style("error:", fg="red", bold=True), 1)
-    click.echo("\n".join(lines) + "\n", err=True)
+        return str(error)
+    excerpt = place.excerpt() if place and place.source.strip() else []
+    cause, fix = (paragraphs([text]).strip().splitlines() for text in (f"error: {error.cause}", error.fix))
+    return "\n".join([*cause, *excerpt, *fix])
+
+
+def complain(error: BnsymError, typed: str) -> None:
+    label = click.style("error:", fg="red", bold=True) if text_options().colour else "error:"
+    click.echo(explained(error, typed).replace("error:", label, 1) + "\n", err=True)
 
 
 def _short_sections(items: Sequence[Item], options: Options) -> Iterator[Section]:
     for item in items:
         if isinstance(item, Answer):
-            yield item.short_section(options)
+            with item.blamed():
+                section = _short_answer(item, options)
+            yield section
         elif isinstance(item, Prose):
             yield from Sheet("", [item]).sections(options)
         else:
-            yield Section(vocabulary(Session().network), [Paragraph([item.text])])
+            yield Section(vocabulary(Network()), [Paragraph([item.text])])
+
+
+def _short_answer(answer: Answer, options: Options) -> Section:
+    if not (question := answer.question()):
+        return answer.section(options)
+    verdict, network = answer.verdict(options), answer.network
+    in_symbols = answer.uses_tables and not is_numeric(network, network.parents)
+    names = answer.vocabulary() if in_symbols else network.derived(_spelt_out)
+    words = "".join(inline for inline in verdict if isinstance(inline, str))
+    if "the working" in words:  # the verdict only says where the answer is
+        section = answer.section(options)
+        table = [block for block in section.blocks if isinstance(block, Table)][-1:]
+        return Section(names, table, question) if table and "ends the working" in words else section
+    if answer.kind == "check":  # its question is the lines that were just typed
+        return Section(names, [Paragraph(verdict)])
+    if in_symbols and len(verdict) == 2 and isinstance(verdict[0], Row):  # a formula has room for its fractions
+        return Section(names, [Display(verdict[0])], question)
+    return Section(names, [], question, verdict)
+
+
+def _spelt_out(network: Network) -> Vocabulary:
+    """A short answer has room for the names that the user types."""
+    return Vocabulary(network.states, {v: network.labels.get(v, v) for v in network.parents})
 
 
 def _picture(session: Session, options: Options) -> Section:
     network = session.network
     if len(network.parents) > figures.WHOLE:
         return Section(vocabulary(network), [Paragraph(Show(network).verdict(options))])
-    return Section(vocabulary(network), [figures.draw(network, observed=session.observed)])
+    return Section(network.derived(_spelt_out), [figures.draw(network, observed=session.observed)])
