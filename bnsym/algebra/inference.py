@@ -112,7 +112,7 @@ class Inference:
     def _symbolic(self) -> Any:
         from bnsym.algebra.symbolic import SymbolicTables
 
-        return SymbolicTables(self.network, self.nodes)
+        return SymbolicTables(self.network, self.nodes, self._fixed)
 
     def _run(self, elimination: Elimination) -> tuple[Sequence[Any], Any]:
         """The entries, and what they are all to be divided by. A sum of them needs no scale."""

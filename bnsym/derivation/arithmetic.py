@@ -1,4 +1,4 @@
-"""The arithmetic of an elimination, entry by entry. Each line is true as it is shown: ≈ wherever anything is rounded."""
+"""The arithmetic of an elimination, entry by entry. Each line is true as shown: ≈ wherever anything is rounded."""
 
 from __future__ import annotations
 
@@ -12,10 +12,11 @@ from bnsym.algebra.compiled import Compiled
 from bnsym.algebra.factors import Factor, restricted
 from bnsym.derivation.posterior_proof import Named
 from bnsym.document import maths, numbers
-from bnsym.document.blocks import Table
+from bnsym.document.blocks import Table, Text
 from bnsym.document.maths import DOT, PLUS, Math, Numeral, Sign
 from bnsym.document.numbers import Shown
 from bnsym.document.terms import show
+from bnsym.document.wording import say
 from bnsym.kernel.terms import Arg, Index, Plus, State, Term, substitute
 from bnsym.model.network import Network
 
@@ -65,22 +66,28 @@ class Arithmetic:
 
     def table(self, bucket_number: int) -> Table:
         """A new factor: each entry as a sum of products, and what it comes to."""
+        definition = self.named.definitions[bucket_number]
+        scope = [index.var for index in definition.args]
+        rows = [(setting, self.entry(bucket_number, setting)) for setting in self.settings(scope)]
+        return self.tabulate(scope, show(definition.call), rows)
+
+    def entry(self, bucket_number: int, setting: Setting) -> Cell:
         var, inputs, _, _ = self.named.elimination.buckets[bucket_number]
-        scope = [index.var for index in self.named.definitions[bucket_number].args]
-        own, rows = len(self.named.elimination.nodes) + bucket_number, []
-        for setting in self.settings(scope):
-            total = self.total([self.product(inputs, {**setting, var: state}) for state in self.network.states[var]])
-            rows.append((setting, total._replace(value=self._value(own, setting))))
-        return self.tabulate(scope, show(self.named.terms[own]), rows)
+        total = self.total([self.product(inputs, {**setting, var: state}) for state in self.network.states[var]])
+        return total._replace(value=self._value(len(self.named.elimination.nodes) + bucket_number, setting))
 
     def tabulate(self, scope: Sequence[str], heading: Math, rows: Sequence[tuple[Setting, Cell]]) -> Table:
         outcomes = [self.outcome(cell) for _, cell in rows]
-        body = [
-            [*([State(v, setting[v])] for v in scope), [cell.math], *[[maths.Row(outcome)]] * any(outcomes)]
-            for (setting, cell), outcome in zip(rows, outcomes)
-        ]
-        header = [*([Index(v)] for v in scope), [heading], *[[]] * any(outcomes)]
-        return Table(header, body, "c" * len(scope) + "l" * (1 + any(outcomes)))
+        header: list[Math] = [*map(Index, scope), heading]
+        body: list[list[Text]] = []
+        for (setting, cell), outcome in zip(rows, outcomes):
+            cells: list[Math] = [*(State(v, setting[v]) for v in scope), cell.math]
+            body.append([[math] for math in (*cells, *[maths.Row(outcome)] * any(outcomes))])
+        return Table(
+            [*([math] for math in header), *[say("")] * any(outcomes)],
+            body,
+            "c" * len(scope) + "l" * (1 + any(outcomes)),
+        )
 
     def outcome(self, cell: Cell) -> list[Math]:
         """= 0.18, or nothing if there is nothing to work out."""

@@ -32,6 +32,7 @@ def draw(
     if len(kept) > most:
         seen = set(observed)
         marked = [*asked, *blocking, *outlined, *(v for route in routes for v in route if v in seen)]
+        marked += observed if len(observed) <= _PART // 2 else ()
         wanted = itertools.chain(marked, *map(_near_ends, routes, itertools.repeat(set(marked))), focus, observed)
         kept = set(itertools.islice(dict.fromkeys(wanted) or dag.order, most if most > WHOLE else _PART))
     lit = {frozenset(pair) for route in highlighted for pair in itertools.pairwise(route)}
@@ -46,9 +47,9 @@ def draw(
     edges += _gaps(routes, kept, pairs, network)
     if left_out:
         caption = [*caption, " " * bool(caption) + f"Shown: {', and '.join(left_out)}."]
-    marks = (kept.intersection(some) for some in (observed, asked, blocking, outlined))
+    observed, asked, blocking, outlined = map(kept.intersection, (observed, asked, blocking, outlined))
     pinned = {v: network.positions[v] for v in shown if v in network.positions}
-    return Figure(shown, edges, *marks, pinned=pinned, caption=caption)
+    return Figure(shown, edges, observed, asked, blocking, outlined, pinned, caption)
 
 
 def _near_ends(route: Sequence[str], marked: Collection[str]) -> list[str]:

@@ -32,8 +32,7 @@ class Independence(Answer):
 
     def __init__(self, network: Network, x: Sequence[str], y: Sequence[str], given: Sequence[str] = ()) -> None:
         self.network, self.x, self.y, self.given = network, x, y, given
-        self._dag = network.derived(separation.without_constants)
-        self.holds = separation.separated(self._dag, x, y, given)
+        self.holds = network.derived(_separation_test)(x, y, given)
 
     def __bool__(self) -> bool:
         return self.holds
@@ -86,6 +85,10 @@ class Independence(Answer):
             return claim | {"derivation": self.proof.derivation(options.detail)}
         claim["counterexample"] = Witness(self.network, path).refuting(*self._sides())
         return claim | ({"holds_in_tables": self.holds_in_tables} if self._has_numbers else {})
+
+    @property
+    def _dag(self) -> Dag:
+        return self.network.derived(separation.without_constants)
 
     @property
     def _has_numbers(self) -> bool:
@@ -142,6 +145,10 @@ class Independence(Answer):
                 if known
                 else "The network's own tables are too large to test."
             )
+
+
+def _separation_test(network: Network) -> separation.SeparationTest:
+    return separation.separation_test(network.derived(separation.without_constants))
 
 
 def ask(question: statements.Independence, scope: Scope) -> Independence:

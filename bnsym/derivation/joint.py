@@ -61,11 +61,9 @@ class Joint(Answer):
         for v in reduced:
             lemma = tactics.drop_from_condition(dag, [v], extra[v], dag.parents[v])
             working.use(lemma.theorem, (dag.rank[v],))
-            reason = say("{}", maths.independent([v], extra[v], dag.parents[v]))
-            if len(reduced) <= _MOST_LINES:
-                working.line(reason)
-            else:
-                working.line(reason if v != reduced[-1] else "keep only each node's parents", "full", telling=False)
+            working.line(say("{}", maths.independent([v], extra[v], dag.parents[v])))
+        if len(reduced) > _MOST_LINES:
+            working.summarize("keep only each node's parents", len(reduced))
         return working
 
 

@@ -45,11 +45,11 @@ class Survey:
         if self.walk and not any(path.open for path in paths):
             paths.append(self.witness)
         if not any(path.open for path in paths):
-            rows = [[say("{}", route(self.dag, path)), why(self.dag, path)] for path in paths]
+            rows = [[say("{}", route(self.dag, path)), _in_brief(self.dag, path)] for path in paths]
             table = Table([say("Path"), say("Blocked at")], rows, "ll")
         else:
             rows = [
-                [say("{}", route(self.dag, path)), say("open" if path.open else "blocked"), why(self.dag, path)]
+                [say("{}", route(self.dag, path)), say("open" if path.open else "blocked"), _in_brief(self.dag, path)]
                 for path in paths
             ]
             table = Table([say("Path"), say("Status"), say("Why")], rows, "lll")
@@ -177,6 +177,21 @@ def clause(dag: Dag, junction: Junction) -> Text:
         say("its {} {}", agree(len(below), "descendant"), nodes(below)) if len(below) <= 3 else say("any descendant")
     )
     return say("the {} {} is not observed, nor {} {}", kind, v, "are" if 1 < len(below) <= 3 else "is", which)
+
+
+def _in_brief(dag: Dag, path: Path) -> Text:
+    """`why`, for a table's cell."""
+    if path.open:
+        return why(dag, path)
+    notes = []
+    for node, kind, _, _ in blockers(path)[:2]:
+        below = dag.sorted(dag.descendants([node])) if kind == "collider" else []
+        state = say(
+            "observed" if not below else "not observed" if len(below) == 1 else "nothing at or below it is observed"
+        )
+        state = say("none of {} is observed", join(", ", map(Variable, below))) if 1 < len(below) <= 4 else state
+        notes.append(say("{} at {}: {}", Trio(kind), Variable(node), state))
+    return join("; ", notes)
 
 
 def _arrow(dag: Dag, a: str, b: str) -> Sign:

@@ -10,6 +10,7 @@ from typing import Any
 from bnsym.algebra.inference import Exact, Inference, Row
 from bnsym.derivation.answer import Answer, Scope
 from bnsym.derivation.posterior_proof import PosteriorProof
+from bnsym.derivation.posterior_result import Result
 from bnsym.derivation.posterior_solution import Solution
 from bnsym.document import maths
 from bnsym.document.blocks import Block, Text
@@ -67,10 +68,10 @@ class Posterior(Answer):
         return say("Compute {}{}.", self.asked, order)
 
     def verdict(self, options: Options) -> Text:
-        return self._solution(options).verdict()
+        return Result(self.inference, self.asked, options.digits).verdict()
 
     def working(self, options: Options) -> Iterable[Block]:
-        return self._solution(options).blocks()
+        return Solution(self.proof, Result(self.inference, self.asked, options.digits), options).blocks()
 
     def fields(self, options: Options) -> dict[str, object]:
         formulas = [row.value for row in self.rows if row.value is not None and not isinstance(row.value, Fraction)]
@@ -96,9 +97,6 @@ class Posterior(Answer):
     @cached_property
     def proof(self) -> PosteriorProof:
         return PosteriorProof(self.inference)
-
-    def _solution(self, options: Options) -> Solution:
-        return Solution(self.proof, self.asked, options)
 
 
 def ask(question: statements.Query, scope: Scope) -> Posterior:

@@ -11,7 +11,7 @@ from bnsym.algebra.inference import Inference
 from bnsym.derivation import tactics
 from bnsym.derivation.working import Working
 from bnsym.document.maths import Braced, Math
-from bnsym.document.terms import show
+from bnsym.document.terms import CONSTANT, show
 from bnsym.document.wording import say
 from bnsym.kernel.dag import Dag
 from bnsym.kernel.rules import Cancel, Condition, Marginalize
@@ -42,6 +42,13 @@ class Named(NamedTuple):
     definitions: list[Definition]  # for each bucket
 
     @property
+    def is_one_sum(self) -> bool:
+        """Whether the last sum is the whole result, and so needs no name."""
+        return (
+            not self.elimination.kept and self.elimination.remaining == [len(self.terms) - 1] and bool(self.definitions)
+        )
+
+    @property
     def product(self) -> Term:
         return product(self.terms[i] for i in self.elimination.remaining)
 
@@ -58,6 +65,7 @@ class PosteriorProof:
         self.top = self._named(inference.numerator, "f")
         self.bottom = self._named(inference.denominator, "g") if inference.denominator else None
         self.is_plain = inference.by_sum and not self.top.definitions and not self.do
+        self.ends_in_sum = self.top.is_one_sum and not inference.normalizes
         self.evidence: Working | None = None  # the denominator, where it has an elimination of its own
         self.bayes: Working | None = None  # the question as a ratio of joints
         self.ratio: Working | None = None  # and as a ratio of what the eliminations leave
@@ -102,7 +110,9 @@ class PosteriorProof:
     def _bayes_rule(self) -> Working:
         """Nothing is hidden: likelihood times prior, over their sum."""
         working = Working(self.dag, self.question)
-        tactics.reduce(working, why="Bayes' rule")
+        tactics.reduce(working)
+        if len(self.top.terms) == len(self.dag.order) == 2:
+            working.summarize("Bayes' rule")
         return working
 
     def _joint(self, event: tuple[Arg, ...], named: Named) -> Working:
@@ -132,14 +142,17 @@ class PosteriorProof:
         if not named.definitions:
             return
         working.define(named.definitions)
+        last, unnamed = named.definitions[-1], self.ends_in_sum
         if len(named.definitions) <= MOST_NESTED:
             marks: dict[Position, Callable[[Math], Math]] = {}
             working.rearrange(_nested(named, [*constant, *factors(named.product)], (), marks))
             working.line(
                 "push the sums in" if len(named.definitions) > 1 else tactics.regrouping([named.definitions[0].body])
             )
+            if unnamed:
+                del marks[()]
             working.mark(marks)
-        working.rearrange(product([*constant, *factors(named.product)]))
+        working.rearrange(last.body if unnamed else product([*constant, *factors(named.product)]))
         if len(named.definitions) > MOST_NESTED:
             working.line("sum the variables out one at a time, as below", "brief")
 
@@ -169,8 +182,7 @@ class PosteriorProof:
         else:
             working.use(self.main.theorem, (1, 0), dict(zip(targets, self._summed)))
             working.rearrange(product(tactics.groups(working.term((1,)))), (1,))
-        constant = [d.call for d in self.main.definitions if d not in self.top.definitions]
-        if constant:
+        if constant := [definition.call for definition in self.main.definitions if definition.name == CONSTANT]:
             tactics.cancel(working, constant)
         return working
 

@@ -58,12 +58,10 @@ def conclude(working: Working, y: Sequence[Index]) -> None:
         working.line(say("the line above does not depend on {}", series(y, "or", 6)), "brief")
 
 
-def reduce(
-    working: Working, detail: Detail = "full", why: str = "definition of conditional probability", naming: bool = True
-) -> None:
+def reduce(working: Working, detail: Detail = "full", naming: bool = True) -> None:
     """Writes P(x | given) as a ratio, factorizes both parts, and cancels the groups of factors that they share."""
     working.apply(Condition())
-    working.line(why)
+    working.line("definition of conditional probability")
     size = len(working.dag.ancestors(arg.var for arg in _joint(working, (0,)).event))
     factorize(working, [(0,), (1,)], detail, "brief" if size <= _MOST_UNNAMED else "full")
     top, bottom = (groups(working.term(at)) for at in ((0,), (1,)))
@@ -223,15 +221,18 @@ def _is_one(math: Math) -> Math:
 
 def _sums_to_one(places: Sequence[Position], barren: dict[Position, tuple[Index, ...]]) -> Text:
     def clause(names: Sequence[str]) -> Text:
-        return say("{} {} to one", nodes(names, most=6), agree(len(names), "sums", "sum"))
+        who = nodes(names) if len(names) <= 6 else say("{} non-ancestors", f"{len(names):,}")
+        return say("{} {} to one", who, agree(len(names), "sums", "sum"))
 
     names = {at: [index.var for index in barren.get(at, ())] for at in places}
     if list(places) != [(0,), (1,)]:
         return clause(list(dict.fromkeys(v for some in names.values() for v in some)))
     above = set(names[0,])
     below = [v for v in names[1,] if v not in above]
+    if above and 0 < len(below) <= 3:
+        return say("{}, as {} {} below the line", clause(names[0,]), agree(len(below), "does", "do"), nodes(below))
     if above and below:
-        return say("{}, and {} too below the line", clause(names[0,]), nodes(below, most=4))
+        return say("in each part, the non-ancestors sum to one")
     return clause(names[0,]) if above else say("{} below the line", clause(below))
 
 

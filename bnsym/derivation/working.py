@@ -21,6 +21,7 @@ class _Written(NamedTuple):
     line: Line
     detail: Detail  # the least that shows it
     telling: bool = True  # whether its reason is worth giving when the line is left out
+    summary: Text = []  # the reason instead, when the lines that lead to it are left out
 
 
 class Working:
@@ -57,6 +58,13 @@ class Working:
             line = Line(self.term(), [reason] if isinstance(reason, str) else reason)
             self._written.append(_Written(line, detail, telling))
 
+    def summarize(self, reason: Text | str, last: int | None = None) -> None:
+        """Below full detail, the last so many lines, or all of them, become one step with this reason."""
+        first = len(self._written) - last if last else 1
+        self._written[first:] = [written._replace(detail="full", telling=False) for written in self._written[first:]]
+        summary = [reason] if isinstance(reason, str) else reason
+        self._written[-1] = self._written[-1]._replace(detail="brief", summary=summary)
+
     def mark(self, marks: Marks) -> None:
         """Marks parts of the last line."""
         last = self._written[-1]
@@ -69,12 +77,12 @@ class Working:
     def derivation(self, detail: Detail) -> Derivation:
         """The reason of a line that is left out goes to the next one that is shown."""
         lines, reasons = [], []
-        for i, (line, level, telling) in enumerate(self._written, 1):
+        for i, (line, level, telling, summary) in enumerate(self._written, 1):
             shown = DETAILS.index(level) <= DETAILS.index(detail) or i == len(self._written)
             if line.reason and line.reason not in reasons and (shown or telling):
                 reasons.append(line.reason)
             if shown:
-                lines.append(line._replace(reason=join("; ", reasons)))
+                lines.append(line._replace(reason=summary if summary and detail != "full" else join("; ", reasons)))
                 reasons = []
         return Derivation(lines, self.definitions)
 

@@ -75,9 +75,11 @@ class Network:
 
     def derived(self, build: Callable[[Network], T]) -> T:
         """`build(self)`, kept until the network changes."""
-        if build not in self._derived:
-            self._derived[build] = build(self)
-        result: T = self._derived[build]
+        try:
+            return self._derived[build]  # type: ignore[no-any-return]
+        except KeyError:
+            pass
+        result = self._derived[build] = build(self)
         return result
 
     def node(self, name: str) -> str:

@@ -1,14 +1,21 @@
-"""d-separation, by Bayes-ball. It guides the search for proofs; it proves nothing itself."""
+"""d-separation. It guides the search for proofs; it proves nothing itself."""
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
+from functools import partial, reduce
+from operator import or_
 from typing import NamedTuple, TypeAlias
+from weakref import WeakKeyDictionary, proxy
 
 from bnsym.kernel.dag import Dag
 from bnsym.model.network import Network
 
 Visit: TypeAlias = tuple[str, bool]  # a node, and whether the ball came to it from a child
+SeparationTest: TypeAlias = Callable[[Iterable[str], Iterable[str], Collection[str]], bool]
+
+_MOST_MASKED = 2000  # nodes; the bits of their ancestors take space that grows with the square
+_tests: WeakKeyDictionary[Dag, SeparationTest] = WeakKeyDictionary()
 
 
 class OpenPath(NamedTuple):
@@ -17,8 +24,13 @@ class OpenPath(NamedTuple):
 
 
 def separated(dag: Dag, x: Iterable[str], y: Iterable[str], z: Iterable[str] = ()) -> bool:
-    targets = set(y)
-    return not any(v in targets for (v, _), _ in _bounce(dag, x, set(z)))
+    return separation_test(dag)(x, y, tuple(z))
+
+
+def separation_test(dag: Dag) -> SeparationTest:
+    if dag not in _tests:
+        _tests[dag] = _by_ancestors(dag) if len(dag.order) <= _MOST_MASKED else partial(_by_bouncing, proxy(dag))
+    return _tests[dag]
 
 
 def connected(dag: Dag, x: Iterable[str], z: Iterable[str] = ()) -> set[str]:
@@ -69,8 +81,49 @@ def without_constants(network: Network) -> Dag:
     return Dag({v: [p for p in ps if constant.isdisjoint((v, p))] for v, ps in network.parents.items()})
 
 
+def _by_ancestors(dag: Dag) -> SeparationTest:
+    """From x, from y and from each observed node, go up as far as is unobserved. x and y are connected exactly if
+    their sets are joined through sets that overlap. With each node's ancestors as bits, most climbs are one step.
+    """
+    parents, bit = dag.parents, {v: 1 << i for v, i in dag.rank.items()}
+    ancestors: dict[str, int] = {}
+    for v in dag.order:
+        ancestors[v] = reduce(or_, map(ancestors.__getitem__, parents[v]), bit[v])
+
+    def above(start: Iterable[str], observed: int) -> int:
+        found, todo = 0, [*start]
+        for v in todo:
+            if not ancestors[v] & observed:
+                found |= ancestors[v]
+            elif not bit[v] & (observed | found):
+                found |= bit[v]
+                todo += parents[v]
+        return found
+
+    def test(x: Iterable[str], y: Iterable[str], z: Collection[str]) -> bool:
+        observed = 0
+        for v in z:
+            observed |= bit[v]
+        reached, goal, before = above(x, observed), above(y, observed), 0
+        if reached & goal:
+            return False
+        links = [above(parents[v], observed) for v in z]
+        while reached != before:
+            before = reached
+            for link in links:
+                if link & reached:
+                    reached |= link
+        return not reached & goal
+
+    return test
+
+
+def _by_bouncing(dag: Dag, x: Iterable[str], y: Iterable[str], z: Collection[str]) -> bool:
+    return connected(dag, x, z).isdisjoint(y)
+
+
 def _bounce(dag: Dag, start: Iterable[str], observed: Collection[str]) -> Iterator[tuple[Visit, Visit | None]]:
-    """Each visit, nearest first, with the visit that led to it."""
+    """Bayes-ball: each visit, nearest first, with the visit that led to it."""
     queue: list[tuple[Visit, Visit | None]] = [((v, True), None) for v in start]
     seen = {visit for visit, _ in queue}
     for visit, previous in queue:

@@ -1,0 +1,81 @@
+"""A posterior's answer, without its working."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from functools import cached_property
+
+from bnsym.algebra.inference import Exact, Inference, Row
+from bnsym.document import maths, numbers
+from bnsym.document.blocks import Text
+from bnsym.document.maths import EQUALS, Math
+from bnsym.document.terms import show
+from bnsym.document.wording import count, join, say
+from bnsym.kernel.terms import Index, State
+from bnsym.limits import LimitError
+
+_LONGEST_FORMULA, _LONGEST_IN_A_LIST = 150, 40  # parts
+_MOST_LISTED = 8  # rows in a sentence
+
+
+class Result:
+    def __init__(self, inference: Inference, asked: Math, digits: int) -> None:
+        self.inference, self.asked, self.digits = inference, asked, digits
+        self.ranging = [
+            arg.var for arg in (*inference.do, *inference.given, *inference.event) if isinstance(arg, Index)
+        ]
+        try:
+            self.rows: list[Row] | None = inference.rows
+        except LimitError:  # too large to multiply out, but it can still be given in named factors
+            self.rows = None
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether each value is shown as one number or formula."""
+        return self.rows is not None and all(is_short(row.value) for row in self.rows)
+
+    def verdict(self) -> Text:
+        rows = self.rows or []
+        if not self.is_whole:
+            return say("{} is too long to read as one formula, so the working gives it in named factors.", self.asked)
+        if len(rows) > _MOST_LISTED or (len(rows) > 1 and not all(is_short(r.value, _LONGEST_IN_A_LIST) for r in rows)):
+            text = say("{} is a table of {}, which ends the working.", self.asked, count(len(rows), "row"))
+        else:
+            text = say("{}.", join("; ", map(self._equation, rows)))
+        if len(self.most_likely) == 1 and len({tuple(row.given.values()) for row in rows}) == 1:
+            event = rows[min(self.most_likely)].event
+            text += say(" The most likely is {}.", maths.joined(maths.COMMA, map(State, event, event.values())))
+        return text
+
+    def shown(self, value: Exact) -> Math:
+        return numbers.result(value, self.digits) if isinstance(value, Fraction) else show(value.term())
+
+    @cached_property
+    def most_likely(self) -> set[int]:
+        """The rows that the numbers single out, under each condition."""
+        by_condition: dict[tuple[str, ...], dict[int, Fraction]] = {}
+        for i, (_, given, value) in enumerate(self.rows or ()):
+            if isinstance(value, Fraction):
+                by_condition.setdefault(tuple(given.values()), {})[i] = value
+            elif value is not None:
+                return set()
+        best: set[int] = set()
+        for values in by_condition.values():
+            if (highest := max(values.values())) > min(values.values()):
+                best.update(i for i, value in values.items() if value == highest)
+        return best
+
+    def _equation(self, row: Row) -> Text:
+        setting, inference = row.given | row.event, self.inference
+        sides = inference.event, inference.given, inference.do
+        p = maths.Probability(*(maths.abridged([State(arg.var, setting[arg.var]) for arg in args]) for args in sides))
+        if row.value is None:
+            return say("{} is undefined", p)
+        if isinstance(row.value, Fraction) and not numbers.is_short(row.value):
+            near = numbers.rounded(row.value, self.digits)
+            return say("{}", maths.row(p, near.sign, near.math))
+        return say("{}", maths.row(p, EQUALS, self.shown(row.value)))
+
+
+def is_short(value: Exact | None, parts: int = _LONGEST_FORMULA) -> bool:
+    return value is None or isinstance(value, Fraction) or value.is_short(parts)

@@ -1,0 +1,78 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+from bnsym.frontends.cli import bnsym
+
+EXAMPLES = sorted((Path(__file__).parents[2] / "examples").glob("*.bn"))
+
+
+def run(*arguments, **options):
+    return CliRunner().invoke(bnsym, list(map(str, arguments)), catch_exceptions=False, **options)
+
+
+@pytest.mark.parametrize("example", EXAMPLES, ids=lambda path: path.stem)
+@pytest.mark.parametrize("detail", ["brief", "normal", "full"])
+def test_each_example_is_solved_within_eighty_columns(example, detail):
+    result = run("solve", example, "--detail", detail)
+    assert (result.exit_code, result.stderr) == (0, "")
+    assert max(len(line.replace("\u0336", "")) for line in result.stdout.splitlines()) <= 80
+    assert "\x1b" not in result.stdout
+
+
+@pytest.mark.parametrize(("question", "status"), [("A _|_ C | B", 0), ("prove A _|_ C", 0), ("prove A _|_ C | B", 1)])
+def test_only_a_false_claim_exits_with_one(question, status, tmp_path):
+    result = run("solve", "-", "-e", question, "-o", tmp_path / "out.json", input="A -> B <- C")
+    assert result.exit_code == status
+    assert len(json.loads((tmp_path / "out.json").read_text("utf-8"))["answers"]) == 1
+
+
+def test_a_failed_run_leaves_the_output_as_it_was(tmp_path):
+    (out := tmp_path / "out.tex").write_text("earlier")
+    result = run("solve", "-e", "A -> B", "-e", "joint", "-e", "blanket C", "-o", out)
+    assert (result.exit_code, out.read_text(), list(tmp_path.iterdir())) == (2, "earlier", [out])
+    assert result.stderr.startswith("-e:3:9: error: there is no node C")
+
+
+@pytest.mark.parametrize("command", [["solve", "{}", "-o", "{}"], ["convert", "{}", "{}"]])
+def test_the_input_is_never_overwritten(command, tmp_path):
+    (sheet := tmp_path / "sheet.txt").write_text("A -> B; joint")
+    assert run(*(word.format(sheet) for word in command)).exit_code == 2
+    assert sheet.read_text() == "A -> B; joint"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["missing.bn"], "cannot read missing.bn"),
+        (["."], "cannot read"),
+        (["-e", "A -> B; joint", "-o", "no/such/folder.tex"], "cannot write"),
+        (["-e", "A -> B; joint", "--notation", "bishp"], "Did you mean bishop"),
+        (["-e", 'load "missing.bif"'], "-e:1:1: error: cannot read missing.bif"),
+    ],
+)
+def test_a_bad_argument_is_explained(arguments, message):
+    result = run("solve", *arguments)
+    assert result.exit_code == 2
+    assert message in result.stderr
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_a_sheet_reads_the_same_however_it_was_saved(encoding, newline, tmp_path):
+    (sheet := tmp_path / "sheet.bn").write_text("Größe\u00a0-> “Café” -> Puls\nblanket Café", encoding, newline=newline)
+    assert json.loads(run("solve", sheet, "--to", "json").stdout)["answers"][0]["blanket"] == ["Größe", "Puls"]
+
+
+def test_a_sheet_in_numbers_loads_no_heavy_library():
+    script = (
+        "import sys; from bnsym.frontends.cli import bnsym\n"
+        "sheet = 'A -> B -> C; P(A) = 0.2; P(B | A) = 0.9; P(B | ~A) = 0.1; A _|_ C | B; P(+A | +B)'\n"
+        "bnsym(['solve', '-e', sheet, '--to', 'latex'], standalone_mode=False)\n"
+        "print({'sympy', 'numpy', 'flint', 'prompt_toolkit'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).endswith("set()\n")
