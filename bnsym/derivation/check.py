@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import cached_property
 
-from bnsym.derivation import grounds, shapes
+from bnsym.derivation import grounds
 from bnsym.derivation.answer import Answer, Scope
-from bnsym.derivation.figures import draw
 from bnsym.derivation.judgement import Judgement, judge
 from bnsym.derivation.slips import Slip, diagnose
 from bnsym.document import maths
@@ -38,7 +37,7 @@ class Check(Answer):
             self._marks.append(mark)
             if not (mark and mark.holds):
                 self.wrong_step, exact = self.wrong_step or number, None
-            elif mark.rounded:
+            elif mark.reckoning and mark.reckoning.rounded_from is left:
                 exact = exact or left
         self.holds = self.wrong_step is None
         self.failed = not self.holds
@@ -79,21 +78,23 @@ class Check(Answer):
                     agree(len(self._tested), "was", "were"),
                 )
             return text
-        text = say("{} {}", Strong(f"Step {self.wrong_step} is wrong."), self._fault(self._wrong))
+        text = say("{} {}", Strong(f"Step {self.wrong_step} is wrong."), self._fault(self._wrong, options))
         if self._conclusion_holds:
             text += say(" The conclusion is true, but this derivation does not show it.")
         return text
 
     def working(self, options: Options) -> Iterable[Block]:
-        marks = [mark for mark in self._marks if mark]
-        if self._model is self.network and any(mark.ground == "network" for mark in marks):
-            yield draw(self.network, asked=shapes.mentioned(*self.terms))
+        facts = grounds.essential([fact for mark in self._marks if mark for fact in mark.facts])
+        if self._model is self.network:
+            yield from grounds.figure(self.network, (self._slip and self._slip.assumed) or facts)
         yield Steps(show(self.terms[0]), list(map(self._step, range(1, len(self.terms)))))
-        yield from grounds.lemmas(
-            self.network, [*dict.fromkeys(fact for mark in marks for fact in mark.facts)], options
-        )
-        if self._wrong and self.wrong_step:
-            yield from self._disproof(self._wrong, self.wrong_step, options)
+        if self._wrong and (number := self.wrong_step):
+            yield from grounds.disproof(
+                self._model, self._wrong, self.terms[number - 1], self.terms[number], options, number
+            )
+        if facts and options.detail != "brief" and self.failed:
+            yield paragraph("As for the steps that are right:")
+        yield from grounds.lemmas(self.network, facts, options)
 
     def fields(self, options: Options) -> dict[str, object]:
         fields: dict[str, object] = {"holds": self.holds, "wrong_step": self.wrong_step}
@@ -121,13 +122,13 @@ class Check(Answer):
             return len(self.terms) > 2 and judge(self._model, self.terms[0], self.terms[-1]).holds
         return None
 
-    def _fault(self, mark: Judgement) -> Text:
+    def _fault(self, mark: Judgement, options: Options) -> Text:
         if mark.undefined:
             return say("It has no value, as {}.", grounds.undefined(mark))
         if self._slip:
             return self._slip.text
         if mark.reckoning:
-            return say("Its two sides differ{}.", " in the declared tables" * (mark.ground == "tables"))
+            return mark.reckoning.difference(options)
         return say("There are tables in which its two sides differ.")
 
     def _step(self, number: int) -> Step:
@@ -141,14 +142,6 @@ class Check(Answer):
             f"{number}. {{}}{{}}", _why(mark, left, right), " (tested, not proved)" * (mark.status == "tested")
         )
         return Step(show(right), reason, maths.ABOUT if mark.rounded else maths.EQUALS)
-
-    def _disproof(self, mark: Judgement, number: int, options: Options) -> Iterator[Block]:
-        blocks = list(grounds.disproof(self._model, mark, *self.terms[number - 1 : number + 1], options))
-        if blocks and mark.reckoning:
-            yield paragraph(f"Step {number}, worked out{{}}:", " in the declared tables" * (mark.ground == "tables"))
-        elif blocks and len(self.terms) > 2:
-            yield paragraph(f"Step {number} fails for some tables.")
-        yield from blocks
 
     def _record(self, mark: Judgement | None, left: Term, right: Term) -> dict[str, object]:
         if mark is None or not mark.holds:

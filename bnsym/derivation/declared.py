@@ -16,14 +16,15 @@ from bnsym.algebra.values import binding, settings, width
 from bnsym.derivation import shapes, tactics
 from bnsym.derivation.refutation import with_numbers
 from bnsym.derivation.refutation_solution import MOST_WRITTEN, at_states, worked_out
-from bnsym.document import numbers
-from bnsym.document.blocks import Block, Step
+from bnsym.document import maths, numbers
+from bnsym.document.blocks import Block, Step, Text
+from bnsym.document.maths import Math
 from bnsym.document.options import Options
 from bnsym.document.terms import show
-from bnsym.document.wording import paragraph
+from bnsym.document.wording import paragraph, say
 from bnsym.errors import BnsymError
 from bnsym.kernel import counterexample as kernel
-from bnsym.kernel.terms import ZERO, P, Plus, State, Symbol, Term, Times, Value, substitute, subterms
+from bnsym.kernel.terms import ZERO, P, Plus, State, Symbol, Term, Times, Value, parts, substitute, subterms
 from bnsym.limits import LimitError
 from bnsym.model import tables
 from bnsym.model.formulas import as_term, negated, symbols_in
@@ -53,48 +54,69 @@ class Reckoning:
     """
 
     def __init__(self, network: Network, left: Term, right: Term, exact: Term | None, opening: bool) -> None:
-        self.network, self.sides, self.rounded, self.holds = network, (left, right), False, True
+        self.network, self.sides, self.holds = network, (left, right), True
+        self.rounded_from: Term | None = None
         self._probability = cache(self._infer)
-        pairs = [(left, right), *([(exact, right)] if exact else [(right, left)] * opening)]
-        undefined: list[ZeroDivisionError] = []
-        every = list(settings(network, [side for pair in pairs for side in pair], network.states.__getitem__))
-        for self.at in every:
+        backwards = opening and not isinstance(right, Value)
+        pairs = [(left, right), *([(exact, right)] if exact else [(right, left)] * backwards)]
+        defined, undefined = [], []
+        for self.at in settings(network, [left, right, exact or ZERO], network.states.__getitem__):
             try:
                 if not _equal(self._filled(left), self._filled(right)):
-                    if not any(self._rounds(*pair) for pair in pairs):
+                    self.rounded_from = next((pair[0] for pair in pairs if self._rounds(*pair)), None)
+                    if not self.rounded_from:
                         self.holds = False
                         return
-                    self.rounded = True
+                defined.append(self.at)
             except ZeroDivisionError as error:
                 undefined.append(error)
-        if len(undefined) == len(every):
+        if not defined:
             raise undefined[0]
-        self.everywhere = len(every) == 1
+        self.at = defined[0]
 
-    def blocks(self, options: Options) -> Iterator[Block]:
-        """Each side, worked out."""
-        worked = [side for side in self.sides if not isinstance(side, Value | Symbol)]
-        if self.at and worked:
-            yield paragraph("{}{}:", at_states(self.at), ", for example" * self.holds)
+    def difference(self, options: Options) -> Text:
+        left, right = (self._result(side, options) for side in self.sides)
+        opening = say("{}, the", at_states(self.at)) if self.at else say("The")
+        where = " in the declared tables" * bool(shapes.mentioned(*self.sides))
+        return say("{} left side is {}{}, but the right side is {}.", opening, left, where, right)
+
+    def blocks(self, options: Options, inferring: bool) -> Iterator[Block]:
+        """Each side, worked out. `inferring` shows how a side that is one probability comes out of the tables."""
+        worked = [side for side in self.sides if shapes.mentioned(side) or (parts(side) and not symbols_in(side))]
+        if self.at and worked and self.holds:
+            yield paragraph("{}, for example:", at_states(self.at))
         for side in worked:
-            filled = self._filled(side)
-            short = width(self.network, side) <= MOST_WRITTEN
-            forms = [substitute(side, binding(self.at)), *([self._ground(side), filled] if short else [])]
-            if symbols_in(filled):
-                yield worked_out(forms, [Step(show(_simplified(filled)), [])])
-                continue
-            value = _number(filled)
-            digits = max(
-                [options.digits, *(len(p.numeral) for s in self.sides for p in subterms(s) if isinstance(p, Value))]
-            )
-            near = numbers.rounded(value, digits)
-            results = [Step(numbers.exact(value), [])] * numbers.is_short(value, 13)
-            if not numbers.is_decimal(value):
-                results.append(Step(near.math, [], near.sign))
-            yield worked_out(forms[:-1] if isinstance(filled, Value) else forms, results)
+            asked, filled = substitute(side, binding(self.at)), self._filled(side)
+            if not isinstance(asked, P):
+                between = [self._ground(side), filled] if width(self.network, side) <= MOST_WRITTEN else []
+                yield worked_out([asked, *between], self._results(filled, options))
+            elif inferring and not tactics.is_entry(asked, self.network.dag):
+                from bnsym.derivation.posterior import Posterior
+
+                yield from Posterior(self.network, asked.event, asked.given, (), ()).working(options)
+            else:
+                yield worked_out([asked], self._results(filled, options))
+
+    def _result(self, side: Term, options: Options) -> Math:
+        if isinstance(side, Value):
+            return show(side)
+        first, *rest = self._results(self._filled(side), options)
+        return maths.row(
+            *[first.sign] * (first.sign != maths.EQUALS), first.math, *(p for s in rest for p in (s.sign, s.math))
+        )
+
+    def _results(self, filled: Term, options: Options) -> list[Step]:
+        """Exact if that is short, and with more digits than were typed."""
+        if symbols_in(filled):
+            return [Step(show(_simplified(filled)), [])]
+        value = _number(filled)
+        typed = [len(part.numeral) for side in self.sides for part in subterms(side) if isinstance(part, Value)]
+        near = numbers.rounded(value, max([options.digits, *typed]))
+        exact = [Step(numbers.exact(value), [])] * (numbers.is_decimal(value) or numbers.is_short(value, 13))
+        return exact + [Step(near.math, [], near.sign)] * (not numbers.is_decimal(value))
 
     @cached_property
-    def counterexample(self) -> tuple[kernel.Counterexample, Mapping[Term, Fraction]] | None:
+    def counterexample(self) -> tuple[kernel.Counterexample, Mapping[Symbol, Fraction]] | None:
         """The declared tables, with numbers for their symbols, if some can be found that keep them tables."""
         network, rng = self.network, random.Random(0)
         nodes = network.dag.sorted(network.dag.ancestors(shapes.mentioned(*self.sides)))
@@ -102,9 +124,9 @@ class Reckoning:
         entries = [as_term(entry) for rows in given.values() for row in rows.values() for entry in row]
         unknown = dict.fromkeys(symbol for term in (*entries, *self.sides) for symbol in symbols_in(term))
         for draw in range(_DRAWS if unknown else 1):
-            symbols: dict[Term, Fraction] = {symbol: self._drawn(symbol, rng, draw) for symbol in unknown}
+            symbols = {symbol: self._drawn(symbol, rng, draw) for symbol in unknown}
 
-            def value(term: Term, symbols: Mapping[Term, Fraction] = symbols) -> Fraction:
+            def value(term: Term, symbols: Mapping[Symbol, Fraction] = symbols) -> Fraction:
                 return _number(with_numbers(term, symbols))
 
             with suppress(ZeroDivisionError):

@@ -5,17 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
-from bnsym.derivation import grounds, shapes, tactics
+from bnsym.derivation import grounds, tactics
 from bnsym.derivation.answer import Answer, Scope
 from bnsym.derivation.declared import Impossible
 from bnsym.derivation.equation_moves import Fact
 from bnsym.derivation.equation_proof import Proof, Prover
 from bnsym.derivation.equation_search import no_independence
-from bnsym.derivation.figures import draw
 from bnsym.derivation.independence import Independence
 from bnsym.derivation.judgement import Judgement, judge, prove
 from bnsym.derivation.refutation_solution import at_states
 from bnsym.derivation.shapes import canonical, variables
+from bnsym.derivation.slips import Slip, diagnose
 from bnsym.derivation.witness import Witness
 from bnsym.derivation.working import Working
 from bnsym.document import maths, numbers
@@ -65,26 +65,32 @@ class Equation(_Claim):
     def verdict(self, options: Options) -> Text:
         found = self._judgement
         if found.reckoning:
-            where = " in the declared tables" * self.uses_tables
             if not self.holds:
-                return say("{} The two sides differ{}.", self._opening("No."), where)
-            how = ", to the digits given" if found.rounded else ", though not in all tables" * self.uses_tables
-            return say("{} The two sides agree{}{}.", self._opening(), where, how)
+                return say("{} {}", self._opening("No."), found.reckoning.difference(options))
+            how = ", to the digits given" if found.rounded else ""
+            return say(
+                "{} The two sides agree{}{}.", self._opening(), " in the declared tables" * self.uses_tables, how
+            )
         if not self.holds:
-            return say("{} {}", self._opening(), self._slip or "There are tables in which the two sides differ.")
+            return say(
+                "{} {}",
+                self._opening(),
+                self._slip.text if self._slip else "There are tables in which the two sides differ.",
+            )
         if found.method == "random":
             return say("{} It was tested on random exact tables, but is too large to prove.", self._opening())
         if found.ground == "any distribution":
             named = grounds.rules(found, self.left, self.right)
-            rule = f" It is {named[0]}." if len(named) == 1 and named[0].startswith(("the", "Bayes")) else ""
+            famous = 0 < len(named) <= 1 + ("Bayes' rule" in named) and named[-1].startswith(("the", "Bayes"))
+            rule = f" It is {', with '.join(named)}." * famous
             return say("{}{} It holds in any distribution, whatever the graph.", self._opening(), rule)
         why = say(", because {}", grounds.because(found.facts)) if found.facts else []
         return say("{} It holds in this network{}.", self._opening(), why)
 
     def working(self, options: Options) -> Iterable[Block]:
         found = self._judgement
-        if found.ground == "network" and self._model is self.network:
-            yield draw(self.network, asked=shapes.mentioned(self.left, self.right))
+        if self._model is self.network:
+            yield from grounds.figure(self.network, found.facts or (self._slip.assumed if self._slip else ()))
         if not self.holds or found.reckoning:
             yield from grounds.disproof(self._model, found, self.left, self.right, options)
             return
@@ -114,11 +120,9 @@ class Equation(_Claim):
         return proof
 
     @cached_property
-    def _slip(self) -> Text:
-        from bnsym.derivation.slips import diagnose
-
-        slip = diagnose(self._model, self.left, self.right, self._model is self.network)
-        return slip.text if slip else []
+    def _slip(self) -> Slip | None:
+        has_graph = self._model is self.network
+        return diagnose(self._model, self.left, self.right, has_graph) if self._judgement.refutation else None
 
 
 class Definition(_Claim):
@@ -138,13 +142,15 @@ class Definition(_Claim):
 
     def verdict(self, options: Options) -> Text:
         why = grounds.sentence(self._independence.verdict(options))
-        return say("{} This says that {}. {}", self._opening(), self._fact.math, why)
+        return say("{} The equation says that {}. {}", self._opening(), self._fact.math, why)
 
     def working(self, options: Options) -> Iterable[Block]:
         yield from self._independence.working(options)
         if self._sequel:
             yield paragraph("The product form follows:")
             yield self._sequel.steps()
+        elif self.holds and self._start is not self.left:
+            yield paragraph("That is the equation, with its sides exchanged.")
         elif self._example and (len(self._start.event) > 1 or len(self._fact.y) > 1):
             values = refute(self.network.dag, self.network.states, self._example, self.left, self.right)
             template = "{} in the counterexample, the equation's left side is {} and its right side is {}."

@@ -12,16 +12,17 @@ from bnsym.derivation.shapes import Edit, Leaf, canonical, leaves, quotient, var
 from bnsym.document import maths
 from bnsym.document.blocks import Text
 from bnsym.document.terms import show
-from bnsym.document.wording import agree, nodes, say, series
+from bnsym.document.wording import agree, join, nodes, say, series
 from bnsym.kernel.dag import CycleError, parents_first
 from bnsym.kernel.rules import is_positive
-from bnsym.kernel.terms import ONE, Arg, Index, Over, P, Plus, Position, State, Sum, Term, free, product, summed
+from bnsym.kernel.terms import ONE, Arg, Index, Over, P, Plus, Position, State, Sum, Term, Times, free, product, summed
 from bnsym.model.formulas import split_sign
 from bnsym.model.network import Network
 
 Rule: TypeAlias = Literal[
     "definition", "product", "chain", "cancel", "marginal", "one", "regroup", "independence", "complement", "written"
 ]
+_DEFINITION = "definition of conditional probability"
 _FEW = 6  # factors that are worth trying singly or in pairs
 _MOST_FACTS = 60  # in one step
 
@@ -72,13 +73,21 @@ class Moves:
         for some in [conditionals, *([one] for one in conditionals if 1 < len(conditionals) <= _FEW)]:
             yield self._shortened(term, [(at, p, self._as_in_goal(p)) for at, p in some])
             yield self._defined(term, some)
+        for at, p in conditionals[:_FEW]:
+            yield from self._defined_within(term, at, p)
         yield self._least(term)
         if self.merging:
             yield self._normal_form(term)
 
     def _defined(self, term: Term, conditionals: Iterable[tuple[Position, P]]) -> Route:
         edits = [(at, Over(P(self._sorted(p.event + p.given)), P(p.given))) for at, p in conditionals if p.given]
-        return _move("definition", term, edits, say("definition of conditional probability"))
+        return _move("definition", term, edits, [_DEFINITION])
+
+    def _defined_within(self, term: Term, at: Position, p: P) -> Iterator[Route]:
+        """P(x | y, z) = P(x, y | z) / P(y | z), where the goal keeps z in the background."""
+        for z in dict.fromkeys(q.given for q in self.goal[:_FEW] if q.given and set(q.given) < set(p.given)):
+            y = tuple(arg for arg in p.given if arg not in z)
+            yield _move("definition", term, [(at, Over(P(self._sorted(p.event + y), z), P(y, z)))], [_DEFINITION])
 
     def _merged(self, term: Term) -> Iterator[Route]:
         """The chain rule, read backwards."""
@@ -220,6 +229,12 @@ class Moves:
         return tuple(sorted(args, key=lambda arg: self.network.dag.rank[arg.var]))
 
 
+def conjunction(facts: Sequence[Fact]) -> Text:
+    """No commas come between them, as they have commas of their own."""
+    shown = facts if len(facts) <= 4 else facts[:2]
+    return join(" and ", [*(fact.math for fact in shown), *[f"{len(facts) - 2} others"] * (shown is not facts)])
+
+
 def complemented(term: Term) -> P | None:
     """The P of 1 − P."""
     if isinstance(term, Plus) and len(term.terms) == 2 and term.terms[0] == ONE:
@@ -251,7 +266,7 @@ def _move(rule: Rule, term: Term, edits: Sequence[Edit], forward: Text, backward
 
 
 def _by_independence(term: Term, edits: Sequence[Edit], facts: Sequence[Fact]) -> Route:
-    reason = series((fact.math for fact in dict.fromkeys(facts)), most=4)
+    reason = conjunction([*dict.fromkeys(facts)])
     return [move._replace(facts=facts) for move in _move("independence", term, edits, reason)]
 
 
@@ -292,7 +307,7 @@ def _summed_out(term: Term, at: Position, whole: Sum) -> Iterator[Route]:
 def _gathered(term: Term) -> Iterator[Route]:
     """Sums inside sums or beside factors become one sum, where no variable would be in it twice."""
     for at, part in shapes.places(term):
-        if not (at and isinstance(part, Sum) and len(leaves(part.body)) == 1 and isinstance(part.body, P)):
+        if isinstance(part, Sum | Times | Over):
             taken, todo = set(free(part)), leaves(part)[::-1]
             over: dict[str, Index] = {}
             inside, opened = [], 0

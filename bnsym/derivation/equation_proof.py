@@ -16,7 +16,7 @@ from bnsym.document.terms import show
 from bnsym.document.wording import say
 from bnsym.kernel.dag import Dag
 from bnsym.kernel.rules import Cancel, Chain, Condition, Marginalize, Rearrange, SumToOne
-from bnsym.kernel.terms import Arg, Index, P, Position, Sum, Term, product, require, summed
+from bnsym.kernel.terms import Arg, Index, P, Position, Sum, Term, indices, product, require, summed
 from bnsym.kernel.theorem import Theorem, part_at
 from bnsym.model import separation
 from bnsym.model.network import Network
@@ -43,7 +43,9 @@ class Prover:
     def lemma(self, fact: Fact) -> Working:
         """P(x | y, given) = P(x | given)."""
         if fact not in self._lemmas:
-            self._lemmas[fact] = tactics.drop_from_condition(self.dag, *fact)
+            self._lemmas[fact] = working = Working(self.dag, P(indices(fact.x), indices(fact.y + fact.given)))
+            tactics.reduce(working, naming=False)  # two lemmas could not share the name K
+            working.drop(indices(fact.y))
         return self._lemmas[fact]
 
     def check(self, left: Term, right: Term, meeting: Meeting) -> None:
@@ -112,8 +114,10 @@ class Proof:
 
     def proviso(self) -> Text:
         """Each line needs its conditions to be possible."""
-        conditionals = [*dict.fromkeys(p for line in self.lines for _, p in shapes.probabilities(line.term) if p.given)]
-        working = Working(self._dag, product(conditionals))
+        found = dict.fromkeys(p for line in self.lines for _, p in shapes.probabilities(line.term) if p.given)
+        ranging = {arg.var for p in found for arg in p.given if isinstance(arg, Index)}
+        plain = (P(p.event, tuple(Index(a.var) if a.var in ranging else a for a in p.given)) for p in found)
+        working = Working(self._dag, product(plain))
         for at, _ in shapes.probabilities(working.start):
             working.apply(Condition(), at)
         return working.proviso()

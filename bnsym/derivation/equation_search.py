@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 from bnsym.derivation import shapes
 from bnsym.derivation.equation_moves import Fact, Moves, Route
-from bnsym.kernel.terms import P, Sum, Term, subterms
+from bnsym.kernel.terms import Over, P, Sum, Term, arguments, subterms
 from bnsym.model.network import Network
 
 Price = Callable[[Fact], float | None]  # what using an independence adds to a proof's length; None forbids it
 
-_EFFORT = 15_000  # parts and arguments of all the terms that are tried
+_EFFORT, _MOST_EFFORT = 4_000, 40_000  # parts and arguments of all the terms that are tried
 _PATIENCE = 12  # terms that are still tried after the sides have met, for a shorter proof
 
 
@@ -77,7 +77,7 @@ class _Frontier:
         yield list(self.reached)
         ticket, effort = itertools.count(1), 0
         heap: list[tuple[float, int, float, Route]] = [(0, 0, 0, [])]
-        while heap and effort < _EFFORT:
+        while heap and effort < min(_EFFORT + _bulk(self.start) ** 2, _MOST_EFFORT):
             _, _, spent, route = heapq.heappop(heap)
             fresh = []
             for moves in self.moves(route[-1].after if route else self.start):
@@ -85,10 +85,15 @@ class _Frontier:
                 for i, move in enumerate(moves, 1):
                     cost += 1 + sum(self.price(fact) or 0 for fact in set(move.facts)) + len(move.edits) / 100
                     key, parts = shapes.canonical(move.after), list(subterms(move.after))
-                    effort += sum(len(part.event + part.given) if isinstance(part, P) else 1 for part in parts)
+                    effort += _bulk(move.after)
+                    cost += any(isinstance(part, Over) and isinstance(part.bottom, Over) for part in parts)
                     if cost < self.reached.get(key, (cost + 1,))[0]:
                         self.reached[key] = cost, route + moves[:i]
                         fresh.append(key)
                         size = sum(isinstance(part, P) + 3 * isinstance(part, Sum) for part in parts)
                         heapq.heappush(heap, (cost + size, next(ticket), cost, route + moves[:i]))
             yield fresh
+
+
+def _bulk(term: Term) -> int:
+    return sum(len(arguments(part)) or 1 for part in subterms(term))

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from bnsym.derivation import refutation_solution, shapes
+from bnsym.derivation import figures, refutation_solution, shapes
 from bnsym.derivation.declared import Impossible, has_numbers
-from bnsym.derivation.equation_moves import Fact
+from bnsym.derivation.equation_moves import Fact, conjunction
 from bnsym.derivation.equation_proof import Prover, arbitrary
 from bnsym.derivation.independence import Independence
 from bnsym.derivation.judgement import Judgement
@@ -15,7 +15,7 @@ from bnsym.document import maths
 from bnsym.document.blocks import Block, Strong, Subheading, Text
 from bnsym.document.options import Options
 from bnsym.document.terms import show
-from bnsym.document.wording import paragraph, say, series
+from bnsym.document.wording import paragraph, say
 from bnsym.errors import BnsymError
 from bnsym.kernel.terms import Power, Term, Value, subterms
 from bnsym.language import resolve
@@ -60,7 +60,12 @@ def rules(judgement: Judgement, left: Term, right: Term) -> list[str]:
         return []
     used, named = [rule for rule in judgement.proof.meeting.rules if rule in _NAMES], []
     merges = {"product", "chain"}.intersection(used)
-    if merges and "definition" in used and (_turns_round(left, right) or _turns_round(right, left)):
+    if (
+        merges
+        and "definition" in used
+        and not judgement.facts
+        and (_turns_round(left, right) or _turns_round(right, left))
+    ):
         named, used = ["Bayes' rule"], [rule for rule in used if rule not in ("definition", *merges)]
     if merges and "marginal" in used:
         named.append("the law of total probability")
@@ -69,8 +74,31 @@ def rules(judgement: Judgement, left: Term, right: Term) -> list[str]:
     return main or [_NAMES[rule] for rule in used]
 
 
+def essential(facts: Sequence[Fact]) -> list[Fact]:
+    """Without those that follow from another by decomposition and weak union."""
+
+    def implies(one: Fact, other: Fact) -> bool:
+        x, y, given = map(set, other)
+        sides = (x <= set(a) and y <= set(b) for a, b in (one[:2], one[1::-1]))
+        return any(sides) and set(one.given) <= given <= {*one.x, *one.y, *one.given}
+
+    kept: list[Fact] = []
+    for fact in sorted(facts, key=lambda fact: -len(fact.x + fact.y)):
+        if not any(implies(other, fact) for other in kept):
+            kept.append(fact)
+    return [fact for fact in dict.fromkeys(facts) if fact in kept]
+
+
 def because(facts: Sequence[Fact]) -> Text:
-    return series((fact.math for fact in facts), most=4)
+    return conjunction(essential(facts))
+
+
+def figure(network: Network, facts: Sequence[Fact]) -> Iterator[Block]:
+    """Of the one independence at issue or, if there are more, of a network that is small enough to take in."""
+    if len(facts) == 1:
+        yield Survey(network.derived(Prover).dag, *facts[0], _PATHS_SHOWN).figure(network)
+    elif facts and len(network.parents) <= figures.WHOLE:
+        yield figures.draw(network)
 
 
 def sentence(verdict: Text) -> Text:
@@ -105,16 +133,22 @@ def undefined(judgement: Judgement) -> Text:
     return say("it divides by zero{}", " in the declared tables" * (judgement.ground == "tables"))
 
 
-def disproof(network: Network, judgement: Judgement, left: Term, right: Term, options: Options) -> Iterator[Block]:
+def disproof(
+    network: Network, judgement: Judgement, left: Term, right: Term, options: Options, step: int | None = None
+) -> Iterator[Block]:
+    """`step` is its number, if it is a step of a check."""
     if judgement.reckoning:
-        yield from judgement.reckoning.blocks(options)
+        worked = list(
+            judgement.reckoning.blocks(options, options.detail == "full" if step else options.detail != "brief")
+        )
+        yield from [paragraph(f"Step {step}, worked out:")] * bool(step and worked) + worked
     elif found := judgement.refutation:
         for name, typed, simple in zip(("left", "right"), (left, right), found.sides):
             if typed != simple:
                 yield paragraph("With its sums carried out, the {} side is {}.", name, show(simple))
         if has_numbers(left, right) and not all(map(shapes.mentioned, (left, right))):
             yield paragraph("No table is given for these variables, so the claim would have to hold for all tables.")
-        yield from refutation_solution.blocks(network, found, options)
+        yield from refutation_solution.blocks(network, found, f" to step {step}" if step else "", options)
 
 
 def fields(judgement: Judgement) -> dict[str, object]:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import Literal, NamedTuple
@@ -21,7 +20,7 @@ from bnsym.kernel.terms import Over, Power, ProofError, Term, Value, parts, subt
 from bnsym.limits import LimitError
 from bnsym.model.network import Network
 
-_MOST_VARIABLES = 14  # of a claim that is tried on a graph of its own variables
+_VARIABLES = limits.Limit(14, "variables")  # of a claim that is tried on a graph of its own variables
 
 
 class Judgement(NamedTuple):
@@ -40,7 +39,7 @@ class Judgement(NamedTuple):
 
     @property
     def rounded(self) -> bool:
-        return bool(self.holds and self.reckoning and self.reckoning.rounded)
+        return bool(self.reckoning and self.reckoning.rounded_from)
 
 
 def judge(network: Network, left: Term, right: Term, exact: Term | None = None, opening: bool = True) -> Judgement:
@@ -80,7 +79,7 @@ def prove(network: Network, left: Term, right: Term, price: Price, merging: bool
 def stand_in(network: Network, claimed: Sequence[str]) -> Network:
     """A minimal I-map over these variables. What holds in it holds in the network, and nearly always the reverse."""
     order, prover = network.dag.sorted(claimed), network.derived(Prover)
-    limits.Limit(_MOST_VARIABLES, "variables").enforce(len(order), "this claim")
+    _VARIABLES.enforce(len(order), "this claim")
     parents = {
         v: [u for u in order[:i] if not prover.holds(Fact((v,), (u,), tuple(w for w in order[:i] if w != u)))]
         for i, v in enumerate(order)
@@ -91,8 +90,8 @@ def stand_in(network: Network, claimed: Sequence[str]) -> Network:
 def _for_all_tables(network: Network, left: Term, right: Term) -> Judgement:
     claimed, prover = shapes.mentioned(left, right), network.derived(Prover)
     if any(map(_might_divide_by_zero, (left, right))):
-        at_random(stand_in(network, claimed)).difference(left, right)
-    anywhere = _agree(arbitrary(network, claimed), left, right) if len(claimed) <= _MOST_VARIABLES else None
+        at_random(stand_in(network, claimed) if len(claimed) <= _VARIABLES.most else network).difference(left, right)
+    anywhere = _agree(arbitrary(network, claimed), left, right) if len(claimed) <= _VARIABLES.most else None
     if anywhere is not False and (proof := prove(network, left, right, no_independence)):
         return _proved(proof)
     if anywhere:
@@ -105,7 +104,7 @@ def _for_all_tables(network: Network, left: Term, right: Term) -> Judgement:
         return _proved(proof)
     if width(network, left) + width(network, right) > WRITTEN_OUT.most:
         return _simplified(network, left, right)
-    if len(claimed) <= _MOST_VARIABLES and _agree(imap := stand_in(network, claimed), left, right):
+    if len(claimed) <= _VARIABLES.most and _agree(imap := stand_in(network, claimed), left, right):
         return _by_independences(network, imap, left, right)
     if found := refutation.thorough(network, left, right):
         return Judgement(False, "network", refutation=found)
@@ -183,7 +182,7 @@ def _might_divide_by_zero(term: Term) -> bool:
 def _degree(term: Term) -> int:
     """Powers of powers multiply."""
     own = abs(int(term.exponent.value)) if isinstance(term, Power) and isinstance(term.exponent, Value) else 1
-    return math.prod([max(own, 1), max(map(_degree, parts(term)), default=1)])
+    return max(own, 1) * max(map(_degree, parts(term)), default=1)
 
 
 def _has_open_power(*terms: Term) -> bool:

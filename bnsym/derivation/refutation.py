@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import math
 import random
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -21,20 +22,23 @@ from bnsym.model.network import Key, Network
 
 T = TypeVar("T")
 Link: TypeAlias = tuple[str, ...]  # a directed path; each node inside it copies the one before
+Widths: TypeAlias = Mapping[tuple[str, str], int]  # how many states each link passes on
 Rows: TypeAlias = Mapping[tuple[str, Key], Sequence[Fraction]]  # those that are not uniform
 
 QUICK = Limit(300_000, WORK.unit)  # for a test that is only a short cut
 _MOST_PAIRED = 40  # variables whose common causes are looked for pair by pair
 _DRAWS = 60
+_COMPARED, _MOST_COMPARED = 6, 24  # counterexamples to choose from, if the tables have at most so many entries
 
 
 class Refutation(NamedTuple):
     example: Counterexample
     sides: tuple[Term, Term]
     values: tuple[Fraction, Fraction]
-    small: Network  # with the same distribution, and without the nodes that only copy
+    graph: Network  # without the nodes that only copy
+    tables: Mapping[str, Table]  # on that graph, for the same distribution
     copies: Sequence[str]
-    symbols: Mapping[Term, Fraction]
+    symbols: Mapping[Symbol, Fraction]
 
 
 def quick(network: Network, left: Term, right: Term) -> Refutation | None:
@@ -68,8 +72,15 @@ def fewest(items: Sequence[T], enough: Callable[[list[T]], bool]) -> list[T]:
     return kept
 
 
-def with_numbers(term: Term, symbols: Mapping[Term, Fraction]) -> Term:
+def with_numbers(term: Term, symbols: Mapping[Symbol, Fraction]) -> Term:
     return shapes.replaced(term, lambda part: Value(symbols[part]) if isinstance(part, Symbol) else None)
+
+
+class _Draw(NamedTuple):
+    tables: Mapping[str, Mapping[Key, Sequence[Fraction]]]
+    varied: Collection[str]  # the nodes that are not uniform
+    symbols: Mapping[Symbol, Fraction]
+    clutter: int  # how hard its arithmetic is
 
 
 class _Search:
@@ -82,24 +93,29 @@ class _Search:
             return None
         links = fewest(sorted(links, key=len, reverse=True), lambda some: self._differ(some) is not None)
         graph, at = self._graph(links), self._differ(links) or {}
-        # A link passes on only as many states as its narrowest node has.
         narrow = {(link[0], link[-1]): min(len(self.network.states[v]) for v in link[:-1]) for link in links}
-        for draw in itertools.count() if surely else range(_DRAWS):
-            symbols: dict[Term, Fraction]
-            symbols = {s: self._chance(draw + 8) for side in self.sides for s in symbols_in(side)}
-            rows = self._rows(graph, narrow, at, draw)
+        draws = (self._draw(graph, narrow, at, n) for n in (itertools.count() if surely else range(_DRAWS)))
+        compared = _COMPARED if sum(map(graph.free_parameters, graph.parents)) <= _MOST_COMPARED else 1
+        best = min(itertools.islice(filter(None, draws), compared), key=lambda draw: draw.clutter, default=None)
+        return best and self._checked(links, graph, best, at)
 
-            def differ(kept: Collection[tuple[str, Key]]) -> bool:
-                tables = _tables(graph, narrow, {key: rows[key] for key in kept})  # noqa: B023
-                values = Values(graph, lambda v: [p for row in tables[v].values() for p in row], symbols)  # noqa: B023
-                with suppress(ZeroDivisionError):
-                    return bool(values.of(self.sides[0], at) != values.of(self.sides[1], at))
-                return False
+    def _draw(self, graph: Network, narrow: Widths, at: Setting, number: int) -> _Draw | None:
+        """Tables in which the sides differ, with as many uniform rows as can be."""
+        symbols = {symbol: self._chance(number + 8) for side in self.sides for symbol in symbols_in(side)}
+        rows = self._rows(graph, narrow, at, number)
 
-            if differ(rows):
-                rows = {key: rows[key] for key in fewest(list(rows)[::-1], differ)}
-                return self._checked(links, graph, _tables(graph, narrow, rows), {v for v, _ in rows}, at, symbols)
-        return None
+        def sides(kept: Collection[tuple[str, Key]]) -> set[Fraction]:
+            tables = _tables(graph, narrow, {key: rows[key] for key in kept})
+            values = Values(graph, lambda v: [p for row in tables[v].values() for p in row], {})
+            with suppress(ZeroDivisionError):
+                return {values.of(with_numbers(side, symbols), at) for side in self.sides}
+            return set()
+
+        if len(sides(rows)) < 2:
+            return None
+        kept = fewest(list(rows)[::-1], lambda some: len(sides(some)) == 2)
+        clutter = math.prod(value.denominator + abs(value.numerator) for value in sides(kept)) * 2 ** len(kept)
+        return _Draw(_tables(graph, narrow, {key: rows[key] for key in kept}), {v for v, _ in kept}, symbols, clutter)
 
     def _graph(self, links: Sequence[Link]) -> Network:
         nodes = self.network.dag.sorted({*self.claimed, *(v for link in links for v in (link[0], link[-1]))})
@@ -118,30 +134,24 @@ class _Search:
         denominator = (4, 5, 10)[draw // 8] if draw < 24 else draw**2
         return Fraction(self.rng.randrange(1, denominator), denominator)
 
-    def _rows(self, graph: Network, narrow: Mapping[tuple[str, str], int], at: Setting, draw: int) -> Rows:
+    def _rows(self, graph: Network, narrow: Widths, at: Setting, draw: int) -> Rows:
         """In the first draws, one state of a row stands out and the others share the rest."""
         named, rows = named_states(self.sides) | set(binding(at).values()), {}
         for v, states in graph.states.items():
             k = len(states)
             likely = [s for s in states if State(v, s) in named and draw % 2 == 0] or states[: 1 + draw]
-            for key in itertools.product(*(graph.states[p][: narrow[p, v]] for p in graph.parents[v] if k > 1)):
+            for key in itertools.product(*(graph.states[p][: narrow[p, v]] for p in graph.parents[v])):
                 p, chosen = self._chance(draw), self.rng.choice(likely)
-                if draw < 4:
-                    p = Fraction(3, 4) if k == 2 else Fraction(1, 2)
+                if draw < 8:  # halves and certainties keep the arithmetic short
+                    p = self.rng.choice([Fraction(3, 4) if k == 2 else Fraction(1, 2), Fraction(draw > 1) or p])
                 weights = [p * (k - 1) if s == chosen else 1 - p if draw < 32 else self._chance(draw) for s in states]
                 if len(set(weights)) > 1 and (draw % 4 or self.rng.random() < 0.7):
                     rows[v, key] = [weight / sum(weights) for weight in weights]
         return rows
 
-    def _checked(
-        self,
-        links: Sequence[Link],
-        graph: Network,
-        rows: Mapping[str, Mapping[Key, Sequence[Fraction]]],
-        varied: Collection[str],
-        at: Setting,
-        symbols: Mapping[Term, Fraction],
-    ) -> Refutation:
+    def _checked(self, links: Sequence[Link], graph: Network, draw: _Draw, at: Setting) -> Refutation:
+        """In the network itself, with a table for each node that copies."""
+        rows, varied, symbols, _ = draw
         states, tables = self.network.states, {}
         last = {(link[0], link[-1]): link[-2] for link in links}
         for link in links:
@@ -160,13 +170,11 @@ class _Search:
         example = Counterexample({v: tables[v] for v in self.network.dag.sorted(tables)}, at)
         left, right = (with_numbers(side, symbols) for side in self.sides)
         values = refute(self.network.dag, states, example, left, right)
-        small = Network.of(graph.parents, graph.states, {v: {k: tuple(r) for k, r in rows[v].items()} for v in rows})
-        return Refutation(example, self.sides, values, small, copies, symbols)
+        small = {v: Table(tuple(graph.parents[v]), rows[v]) for v in rows}
+        return Refutation(example, self.sides, values, graph, small, copies, symbols)
 
 
-def _tables(
-    graph: Network, narrow: Mapping[tuple[str, str], int], rows: Rows
-) -> dict[str, dict[Key, Sequence[Fraction]]]:
+def _tables(graph: Network, narrow: Widths, rows: Rows) -> dict[str, dict[Key, Sequence[Fraction]]]:
     def row(v: str, key: Key) -> Sequence[Fraction]:
         states, k = graph.states, len(graph.states[v])
         passed = tuple(_same_place(s, states[p], states[p][: narrow[p, v]]) for s, p in zip(key, graph.parents[v]))

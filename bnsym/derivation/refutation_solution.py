@@ -16,21 +16,21 @@ from bnsym.document.blocks import Block, Display, Gallery, Items, Step, Steps, T
 from bnsym.document.maths import DOT, EQUALS, PLUS, Math, Ratio, Variable, joined, row
 from bnsym.document.options import Options
 from bnsym.document.terms import show
-from bnsym.document.wording import agree, nodes, paragraph, say, series
+from bnsym.document.wording import agree, join, nodes, paragraph, say, series
 from bnsym.kernel import counterexample as kernel
-from bnsym.kernel.terms import Over, P, State, Term, Value, indices, substitute
+from bnsym.kernel.terms import Arg, Over, P, State, Term, Value, indices, substitute
 from bnsym.model.network import Network
 
 MOST_WRITTEN = 12  # probabilities in a side whose sums are written out
 _MOST_ROWS, _MOST_COLUMNS, _MOST_LINES = 12, 4, 6
 
 
-def blocks(network: Network, found: Refutation, options: Options) -> Iterator[Block]:
-    small, at = found.small, found.example.at
-    tables = {v: kernel.Table(tuple(small.parents[v]), rows) for v, rows in small.tables.items()}  # type: ignore[arg-type]
-    yield from _recipe(network, found, options)
+def blocks(network: Network, found: Refutation, purpose: str, options: Options) -> Iterator[Block]:
+    """`purpose` follows the words "For a counterexample"."""
+    small, tables, at = found.graph, found.tables, found.example.at
+    yield from _recipe(network, found, purpose, options)
 
-    def chance(args: Sequence[object]) -> Fraction:
+    def chance(args: Sequence[Arg]) -> Fraction:
         return kernel.probability(small.states, tables, {a.var: a.state for a in args if isinstance(a, State)})
 
     def value(p: P) -> Fraction:
@@ -51,11 +51,12 @@ def blocks(network: Network, found: Refutation, options: Options) -> Iterator[Bl
             definition = show(Over(P(p.event + p.given), P(p.given)))
             yield Display(joined(EQUALS, [show(p), definition, ratio, numbers.fraction(value(p))]))
     if all(isinstance(side, P | Value) for side in sides):
-        first, second = (_with_value(substitute(s, binding(at)), v) for s, v in zip(sides, found.values))
-        yield paragraph(
-            "So {}, but {}.",
-            *([first, second] if isinstance(sides[1], P) else [first, say("the right side is {}", second)]),
+        typed = (substitute(side, binding(at)) for side in sides)
+        stated = (
+            say("{}", _with_value(side, v)) if isinstance(side, P) else say("the other side is {}", show(side))
+            for side, v in sorted(zip(typed, found.values), key=lambda pair: not isinstance(pair[0], P))
         )
+        yield paragraph("So {}, but {}.", *stated)
         return
     yield paragraph("{} two sides are", say("{}, the", at_states(at)) if at else "The")
     for side, written, total in zip(sides, ground, found.values):
@@ -85,33 +86,33 @@ def _fraction(value: Fraction) -> Term:
 
 
 def _with_value(term: Term, value: Fraction) -> Math:
-    return row(show(term), EQUALS, numbers.fraction(value)) if isinstance(term, P) else show(term)
+    return row(show(term), EQUALS, numbers.fraction(value))
 
 
-def _recipe(network: Network, found: Refutation, options: Options) -> Iterator[Block]:
+def _recipe(network: Network, found: Refutation, purpose: str, options: Options) -> Iterator[Block]:
     tables = found.example.tables
-    given = [v for v in tables if v not in set(found.copies[:_MOST_LINES]) and v in found.small.parents]
-    plain = [v for v in found.small.parents if v not in tables]
-    clauses = [say("{} be {}", symbol, numbers.fraction(value)) for symbol, value in found.symbols.items()]  # type: ignore[arg-type]
+    given = [v for v in tables if v in found.graph.parents]
+    plain = [v for v in found.graph.parents if v not in tables]
+    clauses = [say("{} be {}", symbol, numbers.fraction(value)) for symbol, value in found.symbols.items()]
     if plain and all(len(network.states[v]) == 2 for v in plain):
         clauses.append(
             say("{} be {}", nodes(plain, most=6), agree(len(plain), "a fair coin", "independent fair coins"))
         )
     elif plain:
         clauses.append(say("{} be {}uniform", nodes(plain, most=6), "independent and " * (len(plain) > 1)))
-    if len(found.copies) == 1:
-        clauses.append(say("{} copy {}", Variable(found.copies[0]), nodes(tables[found.copies[0]].parents)))
-    elif found.copies:
-        clauses.append(say("{} each copy the node before on the path", nodes(found.copies, most=6)))
     if given:
         clauses.append(
             say("{} have {}", nodes(given, most=6), agree(len(given), "the table below", "the tables below"))
         )
-    text = say("For a counterexample, let {}.", series(clauses))
+    text = say("For a counterexample{}, let {}.", purpose, join(", and let ", clauses))
+    if len(found.copies) <= 2:
+        text += [i for v in found.copies for i in say(" Let {} copy {}.", Variable(v), nodes(tables[v].parents))]
+    else:
+        text += say(" Let {} each copy the node before it on the way down.", nodes(found.copies, most=6))
     if any(network.states[v] != network.states[tables[v].parents[0]] for v in found.copies):
         text += say(" A copy takes its first state when its parent does, and so on, as far as its states go.")
-    if any(len(network.parents[v]) > len(tables[v].parents if v in tables else ()) for v in found.small.parents):
-        text += say(" A node is free to ignore a parent.")
+    if any(len(network.parents[v]) > len(tables[v].parents if v in tables else ()) for v in found.graph.parents):
+        text += say(" (A table may ignore a parent.)")
     yield paragraph("{}", text)
     printed = [v for v in given if len(tables[v].rows) <= _MOST_ROWS and len(network.states[v]) <= _MOST_COLUMNS]
     if printed:
@@ -125,8 +126,9 @@ def _recipe(network: Network, found: Refutation, options: Options) -> Iterator[B
 
 def _table(network: Network, v: str, table: kernel.Table, options: Options) -> Table:
     family = (*table.parents, v)
-    rows = {v: {key: tuple(map(_fraction, entries)) for key, entries in table.rows.items()}}
-    alone = Network.of(dict.fromkeys(family, ()) | {v: table.parents}, {u: network.states[u] for u in family}, rows)  # type: ignore[arg-type]
+    alone = Network.of(dict.fromkeys(family, ()) | {v: table.parents}, {u: network.states[u] for u in family})
+    for key, entries in table.rows.items():
+        alone.set_row(v, key, tuple(map(_fraction, entries)))
     return givens.table(alone, v, options)
 
 
@@ -160,8 +162,9 @@ def _joint_table(small: Network, joint: Mapping[tuple[State, ...], Sequence[Frac
         worked = row(
             joined(DOT, map(numbers.fraction, entries)), EQUALS, numbers.fraction(math.prod(entries, start=Fraction(1)))
         )
-        rows.append([*([state] for state in states), [worked]])
-    return Table([*([index] for index in every), [show(P(every))]], rows, "c" * len(every) + "l")
+        cells: list[Math] = [*states, worked]
+        rows.append([[cell] for cell in cells])
+    return Table([say("{}", cell) for cell in (*every, show(P(every)))], rows, "c" * len(every) + "l")
 
 
 def _from_joint(p: P, joint: Mapping[tuple[State, ...], Sequence[Fraction]]) -> Math:

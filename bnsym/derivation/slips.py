@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from bnsym.algebra.values import at_random
+from bnsym.algebra.values import at_random, named_states
 from bnsym.derivation import shapes
-from bnsym.derivation.equation_moves import Fact, complemented, opposite
+from bnsym.derivation.equation_moves import Fact, complemented, conjunction, opposite
 from bnsym.derivation.equation_proof import Prover
 from bnsym.derivation.equation_search import meet
 from bnsym.derivation.judgement import stand_in
@@ -20,12 +20,14 @@ from bnsym.document.blocks import Text
 from bnsym.document.terms import show
 from bnsym.document.wording import join, say, series
 from bnsym.kernel.terms import ONE, Arg, Over, P, Plus, Position, Sum, Term, Times, free, substitute
+from bnsym.kernel.theorem import part_at
 from bnsym.limits import LimitError
 from bnsym.model.formulas import negated
 from bnsym.model.network import Network
 
 _MOST_TRIED = 400  # repairs of each kind
 _LARGEST = 16  # probabilities in a step that is worth the search
+_MOST_IN_SCOPE = 5
 _UNFOUNDED = 3  # lines that an independence which does not hold is worth
 
 
@@ -41,45 +43,64 @@ class _Repair(NamedTuple):
     term: Term
     kind: str
     text: Text
+    assumed: Fact | None = None
 
 
 def diagnose(network: Network, left: Term, right: Term, has_graph: bool) -> Slip | None:
-    if not 0 < len(shapes.probabilities(Times((left, right)))) <= _LARGEST:
+    """Without a graph, there is no path to point at."""
+    if not all(shapes.mentioned(side) for side in (left, right) if side != ONE):
         return None
+    if len(shapes.probabilities(Times((left, right)))) > _LARGEST:
+        return None
+
+    def assuming(facts: Sequence[Fact], opening: Text) -> Slip:
+        paths = (Survey(network.derived(Prover).dag, *fact, 0).one_open() for fact in facts)
+        why = say("the graph does not give. {}", join(" ", paths)) if has_graph else say("nothing here guarantees.")
+        text = say("{} assumes {}, which {}", opening, conjunction(facts), why)
+        return Slip("independence", text, tuple(facts))
+
+    def first(repairs: Iterator[_Repair], other: Term) -> Slip | None:
+        for term, kind, text, fact in itertools.islice(repairs, _MOST_TRIED):
+            with suppress(ZeroDivisionError):
+                if values.difference(other, term) is None:
+                    return assuming([fact], text) if fact else Slip(kind, text)
+        return None
+
+    def by_search() -> Slip | None:
+        facts = _unfounded(network, left, right)
+        return assuming(facts, say("It")) if 0 < len(facts) <= 2 else None
+
     with suppress(LimitError):
         values = at_random(stand_in(network, shapes.mentioned(left, right)), QUICK)
-
-        def first(repairs: Iterator[_Repair], other: Term) -> Slip | None:
-            for term, kind, text in itertools.islice(repairs, _MOST_TRIED):
-                with suppress(ZeroDivisionError):
-                    if values.difference(other, term) is None:
-                        return Slip(kind, text)
-            return None
-
         return (
             first(_taken_as_one(left), right)
             or first(_out_of_sums(right), left)
             or first(_complements(network, right), left)
-            or first(_turned(right, left), left)
+            or first(_dropped(right, left), left)
+            or first(_turned(right), left)
             or first(_missing(right, left), left)
-            or _assumed(network, left, right, has_graph)
+            or by_search()
             or first(_exchanged(right, left), left)
         )
     return None
 
 
-def _assumed(network: Network, left: Term, right: Term, has_graph: bool) -> Slip | None:
+def _unfounded(network: Network, left: Term, right: Term) -> list[Fact]:
     """Looks for a proof in which any independence may be used, at a price."""
     prover = network.derived(Prover)
     meeting = meet(network, left, right, lambda fact: prover.price(fact) or _UNFOUNDED + len(fact.y + fact.x) / 10)
-    assumed = tuple(fact for fact in meeting.facts if not prover.holds(fact)) if meeting else ()
-    if not 0 < len(assumed) <= 2:
-        return None
-    which = series(fact.math for fact in assumed)
-    if not has_graph:
-        return Slip("independence", say("It assumes {}, which nothing here guarantees.", which), assumed)
-    paths = join(" ", (Survey(prover.dag, *fact, 0).one_open() for fact in assumed))
-    return Slip("independence", say("It assumes {}, which the graph does not give. {}", which, paths), assumed)
+    return [fact for fact in meeting.facts if not prover.holds(fact)] if meeting else []
+
+
+def _dropped(right: Term, left: Term) -> Iterator[_Repair]:
+    """Something has gone from a condition."""
+    for count, (at, p) in itertools.product((1, 2, 3), shapes.probabilities(right)):
+        x, z = (tuple(variables(args)) for args in (p.event, p.given))
+        others = [arg for arg in _in_scope(right, at, left) if arg.var not in x + z]
+        for y in itertools.combinations(others, count):
+            meant = P(p.event, y + p.given)
+            opening = say("{} stands where {} is needed. That", show(p), show(meant)) if at else say("It")
+            yield _Repair(edited(right, [(at, meant)]), "independence", opening, Fact(x, tuple(variables(y)), z))
 
 
 def _taken_as_one(left: Term) -> Iterator[_Repair]:
@@ -162,7 +183,7 @@ def _complements(network: Network, right: Term) -> Iterator[_Repair]:
                     yield _Repair(edited(right, [(at, meant)]), "complement", text)
 
 
-def _turned(right: Term, left: Term) -> Iterator[_Repair]:
+def _turned(right: Term) -> Iterator[_Repair]:
     """P(y | x) for P(x | y), and Bayes' rule with its two marginals exchanged."""
     for at, p in shapes.probabilities(right):
         for y in dict.fromkeys([p.given, *((arg,) for arg in p.given)] if p.given else []):
@@ -174,14 +195,14 @@ def _turned(right: Term, left: Term) -> Iterator[_Repair]:
             )
             yield _Repair(edited(right, [(at, meant)]), "missing prior", text)
             text = say("The two marginals in Bayes' rule have changed places: it needs {}.", ratio)
-            yield _Repair(Times((right, *[Over(prior, evidence)] * 2)), "marginals exchanged", text)
+            yield _Repair(edited(right, [(at, Times((meant, Over(prior, evidence))))]), "marginals exchanged", text)
 
 
 def _missing(right: Term, left: Term) -> Iterator[_Repair]:
     for at, cluster in reversed(list(shapes.clusters(right))):
         if not shapes.probabilities(cluster):
             continue
-        for p in _candidates(cluster, right if at else left):
+        for p in _candidates(_in_scope(right, at, left)):
             weight = at and any(at[:-1] == place for place, _ in shapes.sums(right))
             text = say("The {} {} is missing.", "weight" if weight else "factor" if p.given else "prior", show(p))
             yield _Repair(
@@ -196,25 +217,27 @@ def _missing(right: Term, left: Term) -> Iterator[_Repair]:
 
 def _exchanged(right: Term, left: Term) -> Iterator[_Repair]:
     for at, p in reversed(shapes.probabilities(right)):
-        for meant in _candidates(p, right, left):
+        for meant in _candidates(_in_scope(right, at, left)):
             text = say("It would be right with {} in place of {}.", show(meant), show(p))
             yield _Repair(edited(right, [(at, meant)]), "wrong factor", text)
 
 
-def _candidates(near: Term, *others: Term) -> Iterator[P]:
-    """Probabilities of what is in scope, the plainest first."""
-    args: dict[str, Arg] = {}
-    for term in (near, *others):
-        for _, p in shapes.probabilities(term):
-            for arg in p.event + p.given:
-                if arg in free(term) or (len(arg) == 2 and isinstance(arg[1], str)):
-                    args.setdefault(arg.var, arg)
-    for size in range(1, 4):
-        for some in itertools.combinations(list(args.values())[:5], size):
-            for count in range(size, 0, -1):
-                for event in itertools.combinations(some, count):
-                    yield P(event, tuple(arg for arg in some if arg not in event))
+def _in_scope(right: Term, at: Position, left: Term) -> list[Arg]:
+    """What a probability could mention there: one index or state for each variable, the nearest first."""
+    bound = [index for place, whole in shapes.sums(right) if place == at[: len(place)] != at for index in whole.indices]
+    found: list[Arg] = [*reversed(bound)]
+    for side in (part_at(right, at), right, left):
+        found += [*sorted(free(side)), *sorted(named_states([side]))]
+    return list({arg.var: arg for arg in reversed(found)}.values())[::-1][:_MOST_IN_SCOPE]
 
 
-def _renamed(term: Term, bound: dict[str, Arg] | dict[str, object]) -> Term:
-    return substitute(term, {index: bound[index.var] for index in free(term) if index.var in bound})  # type: ignore[misc]
+def _candidates(args: Sequence[Arg]) -> Iterator[P]:
+    """The plainest first."""
+    for size in (1, 2, 3):
+        for some, count in itertools.product(itertools.combinations(args, size), range(size, 0, -1)):
+            for event in itertools.combinations(some, count):
+                yield P(event, tuple(arg for arg in some if arg not in event))
+
+
+def _renamed(term: Term, bound: Mapping[str, Arg]) -> Term:
+    return substitute(term, {index: bound[index.var] for index in free(term) if index.var in bound})
