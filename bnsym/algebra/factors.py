@@ -51,9 +51,8 @@ def multiplied(factors: Iterable[Factor], scope: Sequence[str], sizes: Sizes) ->
 
 def summed_out(factors: Iterable[Factor], var: str, scope: Sequence[str], sizes: Sizes) -> Factor:
     product, k = multiplied(factors, (*scope, var), sizes), sizes[var]
-    return dense(
-        scope, list(map(add, product[::2], product[1::2]) if k == 2 else map(sum, zip(*[iter(product)] * k))), sizes
-    )
+    sums = map(add, product[::2], product[1::2]) if k == 2 else map(sum, zip(*[iter(product)] * k))
+    return dense(scope, list(sums), sizes)
 
 
 @lru_cache(maxsize=8192)

@@ -68,10 +68,11 @@ class Posterior(Answer):
         return say("Compute {}{}.", self.asked, order)
 
     def verdict(self, options: Options) -> Text:
-        return Result(self.inference, self.asked, options.digits).verdict()
+        result = Result(self.inference, self.asked, options)
+        return result.verdict() if result.is_whole else Solution(self.proof, result, options).in_named_factors()
 
     def working(self, options: Options) -> Iterable[Block]:
-        return Solution(self.proof, Result(self.inference, self.asked, options.digits), options).blocks()
+        return Solution(self.proof, Result(self.inference, self.asked, options), options).blocks()
 
     def fields(self, options: Options) -> dict[str, object]:
         formulas = [row.value for row in self.rows if row.value is not None and not isinstance(row.value, Fraction)]

@@ -9,18 +9,21 @@ from bnsym.algebra.inference import Exact, Inference, Row
 from bnsym.document import maths, numbers
 from bnsym.document.blocks import Text
 from bnsym.document.maths import EQUALS, Math
+from bnsym.document.options import Options
 from bnsym.document.terms import show
 from bnsym.document.wording import count, join, say
 from bnsym.kernel.terms import Index, State
 from bnsym.limits import LimitError
 
-_LONGEST_FORMULA, _LONGEST_IN_A_LIST = 150, 40  # parts
+_LONGEST_FORMULA = {"brief": 80, "normal": 80, "full": 400}  # parts
+_LONGEST_IN_A_LIST = 40
 _MOST_LISTED = 8  # rows in a sentence
 
 
 class Result:
-    def __init__(self, inference: Inference, asked: Math, digits: int) -> None:
-        self.inference, self.asked, self.digits = inference, asked, digits
+    def __init__(self, inference: Inference, asked: Math, options: Options) -> None:
+        self.inference, self.asked, self.digits = inference, asked, options.digits
+        self._longest = _LONGEST_FORMULA[options.detail]
         self.ranging = [
             arg.var for arg in (*inference.do, *inference.given, *inference.event) if isinstance(arg, Index)
         ]
@@ -32,13 +35,13 @@ class Result:
     @property
     def is_whole(self) -> bool:
         """Whether each value is shown as one number or formula."""
-        return self.rows is not None and all(is_short(row.value) for row in self.rows)
+        return self.rows is not None and all(self.is_short(row.value) for row in self.rows)
 
     def verdict(self) -> Text:
         rows = self.rows or []
-        if not self.is_whole:
-            return say("{} is too long to read as one formula, so the working gives it in named factors.", self.asked)
-        if len(rows) > _MOST_LISTED or (len(rows) > 1 and not all(is_short(r.value, _LONGEST_IN_A_LIST) for r in rows)):
+        if len(rows) > _MOST_LISTED or (
+            len(rows) > 1 and not all(self.is_short(r.value, _LONGEST_IN_A_LIST) for r in rows)
+        ):
             text = say("{} is a table of {}, which ends the working.", self.asked, count(len(rows), "row"))
         else:
             text = say("{}.", join("; ", map(self._equation, rows)))
@@ -46,6 +49,9 @@ class Result:
             event = rows[min(self.most_likely)].event
             text += say(" The most likely is {}.", maths.joined(maths.COMMA, map(State, event, event.values())))
         return text
+
+    def is_short(self, value: Exact | None, parts: int = 0) -> bool:
+        return value is None or isinstance(value, Fraction) or value.is_short(parts or self._longest)
 
     def shown(self, value: Exact) -> Math:
         return numbers.result(value, self.digits) if isinstance(value, Fraction) else show(value.term())
@@ -75,7 +81,3 @@ class Result:
             near = numbers.rounded(row.value, self.digits)
             return say("{}", maths.row(p, near.sign, near.math))
         return say("{}", maths.row(p, EQUALS, self.shown(row.value)))
-
-
-def is_short(value: Exact | None, parts: int = _LONGEST_FORMULA) -> bool:
-    return value is None or isinstance(value, Fraction) or value.is_short(parts)

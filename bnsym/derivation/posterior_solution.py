@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from functools import cached_property
 
 from bnsym.derivation import tactics
 from bnsym.derivation.arithmetic import Arithmetic, Cell, at
 from bnsym.derivation.figures import draw
 from bnsym.derivation.posterior_proof import MOST_NESTED, Named, PosteriorProof
-from bnsym.derivation.posterior_result import Result, is_short
+from bnsym.derivation.posterior_result import Result
 from bnsym.derivation.working import Working
 from bnsym.document import maths, numbers
 from bnsym.document.blocks import Block, Display, Edge, Figure, Step, Steps, Table, Text
@@ -17,7 +18,7 @@ from bnsym.document.maths import ABOUT, EQUALS, Boxed, Math, Ratio, Variable
 from bnsym.document.options import Options
 from bnsym.document.terms import CONSTANT, show
 from bnsym.document.wording import agree, count, join, nodes, paragraph, say
-from bnsym.kernel.terms import Index, P, State, Symbol
+from bnsym.kernel.terms import Call, Index, P, State, Symbol, subterms
 from bnsym.model import tables
 from bnsym.model.separation import open_path
 
@@ -31,8 +32,14 @@ class Solution:
         self.proof, self.result, self.options = proof, result, options
         self.inference, self.network = proof.inference, proof.inference.network
         self.targets = [arg.var for arg in proof.event]
-        self.top = Arithmetic(self.network, proof.top, options.digits)
-        self.bottom = Arithmetic(self.network, proof.bottom, options.digits) if proof.bottom else None
+
+    @cached_property
+    def top(self) -> Arithmetic:
+        return Arithmetic(self.network, self.proof.top, self.options.digits)
+
+    @cached_property
+    def bottom(self) -> Arithmetic | None:
+        return Arithmetic(self.network, self.proof.bottom, self.options.digits) if self.proof.bottom else None
 
     def blocks(self) -> Iterator[Block]:
         proof = self.proof
@@ -59,6 +66,13 @@ class Solution:
         yield from self._whole_table() if self.result.ranging else self._single_event(lead)
         if not self.inference.is_numeric:
             yield from self._symbols()
+
+    def in_named_factors(self) -> Text:
+        """The verdict, where one formula would be too long to read."""
+        proof = self.proof
+        formula = maths.row(show(proof.question, do=proof.do), EQUALS, show((proof.ratio or proof.main).term()))
+        named = any(isinstance(part, Call) for part in subterms((proof.ratio or proof.main).term()))
+        return say("{}{}.", formula, ", with the factors worked out below" * named)
 
     def _figure(self) -> Figure:
         observed, dag = [arg.var for arg in self.proof.do + self.proof.given], self.proof.dag
@@ -149,7 +163,7 @@ class Solution:
             yield paragraph("With nothing rounded on the way,")
             yield Display(maths.row(result.asked, EQUALS, Boxed(result.shown(value))))
             return
-        if steps and value is not None and is_short(value):
+        if steps and value is not None and self.result.is_short(value):
             answer = result.shown(value)
             steps = [*(step for step in steps if _plain(step.math) != _plain(answer)), Step(Boxed(answer), [])]
         if steps:
@@ -178,7 +192,7 @@ class Solution:
             setting = given | event
             if value is None:
                 cell: Sequence[Math] = [maths.Words("undefined")]
-            elif not is_short(value):
+            elif not self.result.is_short(value):
                 cell = [show(at((proof.ratio or proof.main).term(), setting))]
             elif is_worked and self.inference.normalizes and self.inference.is_numeric:
                 step = _divided(top.settled(top.remaining(setting)), self._row_total(given))
@@ -204,14 +218,17 @@ class Solution:
     def _symbols(self) -> Iterator[Block]:
         first_rows = (tables.row(self.network, v, next(self.network.keys(v))) for v in self.inference.nodes)
         thetas = [(e, e.entry) for row in first_rows for e in row if isinstance(e, Symbol) and e.entry]
+        sentences = []
         if thetas:
             theta, entry = max(thetas[:4], key=lambda pair: len(pair[1].given) == 1)
-            yield paragraph(
-                "Each θ is the entry that its subscript names, as in {}.", maths.row(theta, EQUALS, show(entry))
-            )
+            sentences.append(say("Here {}, and so on.", maths.row(theta, EQUALS, show(entry))))
         if self.proof.given:
             evidence = show(P(self.proof.given, self.proof.do), do=self.proof.do)
-            yield paragraph("The formula holds wherever {}.", maths.row(evidence, maths.GREATER, maths.Numeral("0")))
+            sentences.append(
+                say("The formula holds wherever {}.", maths.row(evidence, maths.GREATER, maths.Numeral("0")))
+            )
+        if sentences:
+            yield paragraph("{}", join(" ", sentences))
 
 
 def _divided(share: Cell, whole: Cell) -> Step:
