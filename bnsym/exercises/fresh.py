@@ -6,10 +6,10 @@ import itertools
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TypeAlias
 
-from bnsym.errors import BnsymError
+from bnsym.errors import BnsymError, listed
 from bnsym.exercises.chance import Chance
 from bnsym.exercises.networks import random_dag, v_structures, with_tables
-from bnsym.exercises.plan import LEVELS, NUMERIC_TOPICS, allot
+from bnsym.exercises.plan import LEVELS, NUMERIC_TOPICS, TOPICS, allot
 from bnsym.exercises.topics import Exercise, Setter
 from bnsym.kernel.dag import Dag
 from bnsym.language.writer import network_text
@@ -19,10 +19,15 @@ Slot: TypeAlias = tuple[str, int]  # a topic, and which of its questions
 Drawn: TypeAlias = tuple[Network, list[str]]
 
 _LETTERS = "ABCDEFGHIJKL"
+_RUBRIC = (
+    (TOPICS, "Give your reasons for each answer."),
+    (["independence"], "For an independence, say whether the graph guarantees it: prove it, or give an open path."),
+    (NUMERIC_TOPICS, "Give each probability as a fraction, or to four significant digits."),
+)
 _STATES = {3: ("low", "medium", "high"), 4: ("none", "low", "medium", "high")}
-_MOST_NETWORKS = 6  # on one sheet
+_PATIENCE = 1000  # graphs for one order of yes and no, which a very small network may not allow
 _TABLE_TRIES = 8  # for one graph
-_TRIAL_GRAPHS, _TRIAL_HITS = 500, 4  # questions fit one network if so many random graphs suit them so often
+_RAREST, _TRIAL_HITS = 125, 4  # questions fit one network if one random graph in so many suits them, so many times
 
 
 class Fresh:
@@ -52,32 +57,36 @@ class Fresh:
             graphs.append(network.parents)
             network.name = f"N{number}" * (len(self.parts) > 1)
             texts.append("\n".join([network_text(network), *questions, ""]))
-        return "\n".join(texts)
+        rubric = "".join(f"> {words}\n" for topics, words in _RUBRIC if not self.counts.keys().isdisjoint(topics))
+        return "\n".join([rubric, *texts])
 
     def _place(self, slots: Sequence[Slot]) -> None:
         """On one network if they fit. If not, numbers are parted from graphs, and then the questions are halved."""
-        if len(self.parts) < _MOST_NETWORKS and self._fit(slots):
+        if self._fit(slots, earlier=len(self.parts)):
             self.parts.append(slots)
-        elif len(slots) > 1 and len(self.parts) < _MOST_NETWORKS:
+        elif len(slots) > 1:
             cut = sum(topic not in NUMERIC_TOPICS for topic, _ in slots) % len(slots) or len(slots) // 2
             self._place(slots[:cut])
             self._place(slots[cut:])
         else:
-            (topic, n), size = slots[0], f"{self.nodes} nodes"
-            if n or len(self.parts) == _MOST_NETWORKS:
-                cause = f"networks of {size} have no room for {sum(self.counts.values())} different questions"
-                raise BnsymError(f"{cause} on these topics", "Ask for fewer --questions, or for more --nodes.")
-            cause = f"a network of {size} has no room for a{'n' * (self.level.name == 'easy')} {self.level.name}"
-            raise BnsymError(f"{cause} question on {topic}", f"Use --nodes {self.level.nodes}, or other --topics.")
+            raise self._no_room()
 
-    def _fit(self, slots: Sequence[Slot]) -> bool:
-        """With either verdict for the odd one out, and on a graph other than those of the earlier parts."""
-        chance = Chance("trial")
+    def _no_room(self) -> BnsymError:
+        level, size = self.level, f"{self.nodes} nodes"
+        if topics := [topic for topic in self.counts if not self._fit([(topic, 0)], earlier=0)]:
+            cause = f"a network of {size} has no room for {level.name} questions on {listed(topics)}"
+            return BnsymError(cause, f"Use --nodes {level.nodes}, or other --topics.")
+        cause = f"networks of {size} have no room for {sum(self.counts.values())} different {level.name} questions"
+        return BnsymError(cause, "Ask for fewer --questions, or for more --nodes.")
+
+    def _fit(self, slots: Sequence[Slot], earlier: int) -> bool:
+        """With either verdict for the odd one out, and on more graphs than the earlier parts could have taken."""
+        chance, needed = Chance("trial"), _TRIAL_HITS + earlier
         for spare in (True, False)[: 1 + len(_independences(slots)) % 2]:
-            graphs, hits = set(), 0
-            for network, _ in filter(None, itertools.islice(self._attempts(slots, spare, chance), _TRIAL_GRAPHS)):
-                graphs.add(tuple(network.dag.edges))
-                if (hits := hits + 1) >= _TRIAL_HITS and len(graphs) > len(self.parts):
+            graphs = []
+            for network, _ in filter(None, itertools.islice(self._attempts(slots, spare, chance), _RAREST * needed)):
+                graphs.append(tuple(network.dag.edges))
+                if len(graphs) >= needed and len(set(graphs)) > earlier:
                     break
             else:
                 return False
@@ -86,13 +95,16 @@ class Fresh:
     def _attempts(self, slots: Sequence[Slot], spare: bool, chance: Chance) -> Iterator[Drawn | None]:
         """One for each random graph. The verdicts are drawn first, so that no place favours one of them."""
         topics = {topic for topic, _ in slots}
-        verdicts = dict(zip(chance.shuffled(_independences(slots)), itertools.cycle([spare, not spare])))
+        names, edges = _LETTERS[: self.nodes], self.level.edges(self.nodes, "intervention" in topics)
         while True:
-            dag = random_dag(_LETTERS[: self.nodes], self.level.edges(self.nodes, "intervention" in topics), chance)
-            if dag is None:
-                yield None
-            else:
-                yield self._joint(dag, slots, chance) if "joint" in topics else self._set(dag, slots, verdicts, chance)
+            verdicts = dict(zip(chance.shuffled(_independences(slots)), itertools.cycle([spare, not spare])))
+            for dag in (random_dag(names, edges, chance) for _ in range(_PATIENCE)):
+                if dag is None:
+                    yield None
+                elif "joint" in topics:
+                    yield self._joint(dag, slots, chance)
+                else:
+                    yield self._set(dag, slots, verdicts, chance)
 
     def _set(self, dag: Dag, slots: Sequence[Slot], verdicts: Mapping[int, bool], chance: Chance) -> Drawn | None:
         setter, chosen = Setter(dag, self.level, verdicts, chance), {}

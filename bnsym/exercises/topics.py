@@ -151,7 +151,10 @@ class Setter:
         """With whether each path is open. Pairs that have not been asked about come first."""
         for x, y, routes in sorted(self.chance.shuffled(self._pairs), key=lambda p: (*p[:2], 0) in self._asked):
             others = [v for v in self.dag.order if v not in (x, y)]
+            local = [set(self.dag.parents[v]) for v, u in ((x, y), (y, x)) if u not in self.dag.descendants([v])]
             for given in self.chance.shuffled(itertools.combinations(others, observed)):
+                if self.level.name != "easy" and any(parents and parents.issubset(given) for parents in local):
+                    continue  # the local Markov property would answer it at a glance
                 paths = classify(self.dag, routes, given)
                 shape = hardness.separation(paths, given)
                 if not shape.idle and shape.descendant == (self.level.name == "hard"):

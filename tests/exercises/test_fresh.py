@@ -1,0 +1,205 @@
+import itertools
+from collections import Counter
+from fractions import Fraction
+from functools import cache
+
+import networkx as nx
+import pytest
+
+from bnsym.document.options import Options
+from bnsym.errors import BnsymError
+from bnsym.exercises.chance import Chance
+from bnsym.exercises.fresh import Fresh
+from bnsym.exercises.plan import TOPICS, allot
+from bnsym.exercises.variants import Series
+from bnsym.language import statements as s
+from tests.exercises.reference import asked, colliders, graph, is_open, paths, probability
+
+each_level = pytest.mark.parametrize("level", ["easy", "medium", "hard"])
+
+
+def drafts(count, **plan):
+    series = Series(Fresh(**plan), 5, "", "text", Options())
+    return [asked(series.draft(number)) for number in range(1, count + 1)]
+
+
+@cache
+def sheets(level):
+    return drafts(12, topics=TOPICS, difficulty=level)
+
+
+def of_kind(level, kind):
+    found = [(q, network) for sheet in sheets(level) for q, network in sheet if isinstance(q, kind)]
+    assert found
+    return found
+
+
+def holds(question, network):
+    return nx.is_d_separator(graph(network), set(question.x), set(question.y), set(question.given))
+
+
+def ends(question):
+    return (question.start, question.end) if isinstance(question, s.Paths) else (*question.x, *question.y)
+
+
+@each_level
+def test_yes_and_no_are_balanced_in_each_sheet_and_come_in_any_order(level):
+    orders = [tuple(holds(q, n) for q, n in sheet if isinstance(q, s.Independence)) for sheet in sheets(level)]
+    assert all(sorted(order) == [False, False, True, True] for order in orders)
+    assert len(set(orders)) >= 4
+
+
+@pytest.mark.parametrize("questions", [1, 3, 15])
+def test_an_odd_number_is_balanced_over_the_set(questions):
+    counts = [sum(holds(*pair) for pair in sheet) for sheet in drafts(10, topics=["independence"], questions=questions)]
+    assert Counter(counts) == {questions // 2: 5, questions // 2 + 1: 5}
+
+
+@each_level
+def test_each_difficulty_has_the_paths_that_it_promises(level):
+    for question, network in of_kind(level, s.Independence | s.Paths):
+        g, given = graph(network), set(question.given)
+        routes = paths(g, *ends(question))
+        assert len(routes) in {"easy": [1], "medium": [2], "hard": [3, 4]}[level]
+        assert min(map(len, routes)) > 2
+        meets = {c for route in routes for c in colliders(g, route)}
+        assert given <= set().union(*routes, *(nx.descendants(g, c) for c in meets))
+        assert meets or level == "easy"
+        for v, other in itertools.permutations(ends(question)) if level != "easy" else ():
+            assert other in nx.descendants(g, v) or not set() < set(g.pred[v]) <= given
+        if level == "hard":
+            from_below = {c for c in meets - given if nx.descendants(g, c) & given}
+            assert from_below
+            assert all(from_below & set(colliders(g, route)) for route in routes if is_open(g, route, given))
+
+
+@pytest.mark.parametrize("level", ["medium", "hard"])
+def test_some_paths_are_open_and_some_are_not(level):
+    for question, network in of_kind(level, s.Paths):
+        g = graph(network)
+        assert {is_open(g, route, question.given) for route in paths(g, *ends(question))} == {True, False}
+
+
+@each_level
+def test_a_blanket_has_every_role_and_is_not_everything(level):
+    for (v,), network in of_kind(level, s.Blanket):
+        g = graph(network)
+        members = set(nx.moral_graph(g)[v])
+        assert g.pred[v] and g.succ[v] and members - {*g.pred[v], *g.succ[v]}
+        assert len(members) == {"easy": 3, "medium": 4, "hard": 5}[level] < len(g) - 1
+
+
+@each_level
+def test_a_posterior_needs_bayes_rule_and_all_of_its_evidence(level):
+    for ((event, given, do), _), network in of_kind(level, s.Query):
+        if not do:
+            assert nx.descendants(graph(network), event[0].name) & {m.name for m in given}
+            for fewer in itertools.combinations(given, len(given) - 1):
+                assert abs(probability(network, event, given) - probability(network, event, fewer)) >= Fraction(1, 50)
+
+
+@each_level
+def test_doing_differs_from_seeing_and_from_nothing(level):
+    interventions = [(q.probability, network) for q, network in of_kind(level, s.Query) if q.probability.do]
+    assert len(interventions) == len(sheets(level))
+    for (event, _, do), network in interventions:
+        others = probability(network, event), probability(network, event, do)
+        assert probability(network, event, do=do) not in others
+
+
+@each_level
+def test_one_cause_explains_the_other_away(level):
+    directions = set()
+    for (left, right), network in of_kind(level, s.Compare):
+        (cause,), (effect, other) = left.event, right.given
+        assert nx.is_d_separator(graph(network), cause.name, other.name, set())
+        assert (effect.name in graph(network).succ[other.name]) == (level != "hard")
+        assert probability(network, *left) > probability(network, left.event)
+        assert (probability(network, *left) > probability(network, *right)) == other.state
+        directions.add(other.state)
+    assert directions == {True, False}
+
+
+def work(question, network):
+    """The tables to multiply, and the nodes to sum out."""
+    event, given, do = question.probability if isinstance(question, s.Query) else question.right
+    g = graph(network)
+    g.remove_edges_from(list(g.in_edges(m.name for m in do)))
+    named = {m.name for m in event + given + do}
+    involved = named.union(*(nx.ancestors(g, v) for v in named))
+    return len(involved) - len(do), len(involved - named)
+
+
+@each_level
+def test_the_arithmetic_can_be_done_by_hand(level):
+    for question, network in of_kind(level, s.Query | s.Compare):
+        factors, hidden = work(question, network)
+        assert 2 <= factors <= 5 and hidden <= 3
+        entries = [row[0] for table in network.tables.values() for row in table.values()]
+        assert (
+            len(entries) == sum(2 ** len(parents) for parents in network.parents.values()) <= 4 * len(network.parents)
+        )
+        assert all(0 < entry < 1 and (10 * entry).denominator == 1 for entry in entries)
+
+
+@each_level
+def test_variants_are_equally_hard_question_by_question(level):
+    def hardness(question, network):
+        size = type(question), len(network.parents), graph(network).size(), sorted(map(len, network.states.values()))
+        if isinstance(question, s.Independence | s.Paths):
+            return size, len(question.given)
+        return size, isinstance(question, s.Query | s.Compare) and work(question, network)
+
+    first, *others = ([hardness(*pair) for pair in sheet] for sheet in sheets(level))
+    assert all(other == first for other in others)
+
+
+@each_level
+def test_no_question_is_repeated_even_in_other_words(level):
+    def gist(question):
+        if isinstance(question, s.Independence | s.Paths):
+            return [(frozenset(ends(question)), frozenset(question.given))]
+        if isinstance(question, s.Query | s.Compare):
+            sides = question if isinstance(question, s.Compare) else question[:1]
+            return [tuple(frozenset(m.name for m in part) for part in side) for side in sides]
+        return [repr(question)]
+
+    for sheet in sheets(level) + drafts(2, questions=24, difficulty=level):
+        gists = [(frozenset(graph(network).edges), g) for question, network in sheet for g in gist(question)]
+        assert len(set(gists)) == len(gists) >= 12
+
+
+def test_no_table_gives_a_factorization_away():
+    assert not any(network.tables for _, network in of_kind("medium", s.Joint | s.Parameters))
+
+
+@pytest.mark.parametrize("nodes", [5, 9, 12])
+def test_the_numbers_of_nodes_and_questions_are_those_asked_for(nodes):
+    for sheet in drafts(2, nodes=nodes, questions=7):
+        assert [len(network.parents) for _, network in sheet] == [nodes] * 7
+        assert all(nx.is_weakly_connected(graph(network)) for _, network in sheet)
+
+
+@pytest.mark.parametrize(
+    ("plan", "message"),
+    [
+        ({"nodes": 4, "difficulty": "hard", "topics": ["independence"]}, "4 nodes has no room for hard questions"),
+        ({"nodes": 3, "difficulty": "easy", "topics": ["explaining-away"], "questions": 2}, "no room for 2 different"),
+        ({"topics": ["blanket", "paths"], "questions": 1}, "2 topics need more"),
+        ({"topics": ["joint"], "questions": 3}, "only two questions"),
+        ({"topics": ["blankets"]}, "Did you mean blanket"),
+    ],
+)
+def test_impossible_plans_are_refused(plan, message):
+    with pytest.raises(BnsymError, match=message):
+        Fresh(**plan)
+
+
+def test_every_chosen_topic_gets_a_question():
+    for questions in range(len(TOPICS), 31):
+        counts = allot(TOPICS, questions)
+        assert sum(counts.values()) == questions and counts.keys() == set(TOPICS)
+
+
+def test_chance_is_the_same_in_every_version_of_python():
+    assert "".join(Chance(1, 2).shuffled("abcdefgh")) == "cbgefadh"
