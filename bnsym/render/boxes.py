@@ -69,7 +69,8 @@ _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udff
 class Ruler(Protocol):
     """How much room things take in some format."""
 
-    em: float
+    @property
+    def em(self) -> float: ...
 
     def width(self, line: Line, style: int) -> float: ...
 
@@ -79,6 +80,10 @@ class Ruler(Protocol):
 def printable(text: str) -> str:
     """Without the characters that would steer a terminal or end a line."""
     return _CONTROL.sub(lambda match: " " if match[0].isspace() else "\ufffd", text)
+
+
+def span_text(span: str | Strong | Code) -> str:
+    return span if isinstance(span, str) else span.text
 
 
 def tied(gap: Gap) -> Gap:

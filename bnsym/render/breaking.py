@@ -25,6 +25,7 @@ from bnsym.render.boxes import (
     Ruler,
     Scripts,
     Span,
+    span_text,
 )
 
 TALLEST_FRACTION = 8  # lines. One that needs more is written with a slash, and so can cross pages.
@@ -62,7 +63,7 @@ def pieces(line: Line, width: float, ruler: Ruler, style: int) -> Iterator[Line]
     if size <= width:
         yield line
     elif rank < NEVER:
-        for run in _cut(line, rank):
+        for run in cut(line, rank):
             yield from pieces(run, width, ruler, style)
     else:
         sizes = [0 if isinstance(box, Gap) else ruler.width([box], style) for box in line]
@@ -70,7 +71,7 @@ def pieces(line: Line, width: float, ruler: Ruler, style: int) -> Iterator[Line]
         room = width - (size - sizes[i])
         opened = _opened(line[i], room, ruler, style) if room > width / 3 else None
         if opened is None and len(run := unindented(line)) > 1:
-            line = line[: -len(run)] + boxes.separated(([box] for box in run), [ANYWHERE])
+            line = indentation(line) + boxes.separated(([box] for box in run), [ANYWHERE])
         elif opened := opened or _opened(line[i], room, ruler, style):
             line = [*line[:i], *opened, *line[i + 1 :]]
         else:
@@ -83,14 +84,18 @@ def inline_pieces(line: Line, width: float, ruler: Ruler) -> list[Line]:
     """A formula in prose stays whole if it is short, and leaves room for punctuation if not."""
     if ruler.width(line, TEXT) <= width / 2:
         return [line]
-    return [piece for run in _cut(line, FACTOR.rank) for piece in pieces(run, width - ruler.em, ruler, TEXT)]
+    return [piece for run in cut(line, FACTOR.rank) for piece in pieces(run, width - ruler.em, ruler, TEXT)]
+
+
+def indentation(line: Line) -> Line:
+    return [box for box in line[:1] if isinstance(box, Gap)]
 
 
 def unindented(line: Line) -> Line:
-    return line[1:] if line and isinstance(line[0], Gap) else line
+    return line[len(indentation(line)) :]
 
 
-def _cut(line: Line, rank: int) -> Iterator[Line]:
+def cut(line: Line, rank: int) -> Iterator[Line]:
     cuts = [i for i, box in enumerate(line) if i and isinstance(box, Gap) and box.rank <= rank]
     return (line[start:end] for start, end in zip([0, *cuts], [*cuts, len(line)]))
 
@@ -105,12 +110,10 @@ def _opened(box: Box, room: float, ruler: Ruler, style: int) -> Line | None:
         case Marked(body, "root"):
             return [Scripts([Fence(body)], [], [Atom("1", "number"), boxes.SLASH, Atom("2", "number")])]
         case Marked(body, mark):
-            runs = pieces(body, room - ruler.em / 2, ruler, style)
-            return [
-                part
-                for run in runs
-                for part in ([run[0], Marked(run[1:], mark)] if isinstance(run[0], Gap) else [Marked(run, mark)])
-            ]
+            marked: Line = []
+            for run in pieces(body, room - ruler.em / 2, ruler, style):
+                marked += [*indentation(run), Marked(unindented(run), mark)]
+            return marked
         case Fraction([top], [bottom]):
             if style == DISPLAY and not boxes.is_numeric(box):
                 above, below = (lines(part, room - ruler.em, ruler, TEXT) for part in (top, bottom))
@@ -120,7 +123,8 @@ def _opened(box: Box, room: float, ruler: Ruler, style: int) -> Line | None:
         case Scripts([Fence(body, pair)], sub, sup) if body:
             return [Atom(pair[0]), *body, Scripts([Atom(pair[1])], sub, sup)]
         case Scripts(base, sub, sup):
-            return [*base, *([Fence(sub, "[]")] if sub else []), *([Atom("^", "word"), Fence(sup)] if sup else [])]
+            index: Line = [Fence(sub, "[]")] if sub else []
+            return [*base, *index, Atom("^", "word"), Fence(sup)] if sup else base + index
         case Atom(text, kind) if len(text) > 1 and kind != "sign":
             words = re.findall(r" *[^ ]+ *", text)
             parts = words if len(words) > 1 else [text[: len(text) // 2], text[len(text) // 2 :]]
@@ -170,17 +174,13 @@ def _fragments(prose: Prose, width: float, ruler: Ruler) -> Iterator[tuple[Span,
         if isinstance(span, list):
             yield from ((piece, i > 0) for i, piece in enumerate(inline_pieces(span, width, ruler)))
             continue
-        for text in re.findall(r" *[^ ]+| +", _text(span)):
+        for text in re.findall(r" *[^ ]+| +", span_text(span)):
             whole = ruler.text(type(span)(text.lstrip(" "))) <= width
             yield from ((type(span)(part), part[0] == " ") for part in ([text] if whole else text))
 
 
-def _text(span: str | Strong | Code) -> str:
-    return span if isinstance(span, str) else span.text
-
-
 def _trimmed(span: Span) -> Span:
-    return unindented(span) if isinstance(span, list) else type(span)(_text(span).lstrip(" "))
+    return unindented(span) if isinstance(span, list) else type(span)(span_text(span).lstrip(" "))
 
 
 def _append(prose: Prose, span: Span) -> None:
@@ -188,6 +188,6 @@ def _append(prose: Prose, span: Span) -> None:
     if isinstance(last, list) and isinstance(span, list):
         prose[-1] = last + span
     elif isinstance(last, str | Strong | Code) and not isinstance(span, list) and type(last) is type(span):
-        prose[-1] = type(span)(_text(last) + _text(span))
+        prose[-1] = type(span)(span_text(last) + span_text(span))
     else:
         prose.append(span)

@@ -43,16 +43,17 @@ def ladder(steps: Steps, spell: Speller, width: float, ruler: Ruler, small: Rule
     if steps.qed and formulas:
         formulas[-1].append(Atom("."))
     widest = max((ruler.width(formula, DISPLAY) for formula in formulas), default=0)
+    wordiest = max((prose_width(reason, small) for reason in reasons), default=0)
     left = ruler.width([*start, RELATION], DISPLAY)
 
     def reasons_beside(margin: float) -> list[list[Prose]] | None:
         room = width - margin - widest - (GUTTER + QED * steps.qed) * em
-        if room < min(NARROWEST_REASONS * em, max((prose_width(reason, small) for reason in reasons), default=0)):
+        if room < min(NARROWEST_REASONS * em, wordiest):
             return None
-        broken = [wrapped(reason, room, small) if reason else [] for reason in reasons]
+        broken = [_balanced(reason, room, small) for reason in reasons]
         return broken if all(len(reason) <= 3 for reason in broken) else None
 
-    may_stand_left = bool(formulas) and left + widest <= width and (left <= width / 3 or not any(reasons))
+    may_stand_left = bool(formulas) and left + max(widest, INDENT * em + wordiest) <= width
     margin = left if may_stand_left else HANG * em
     broken = reasons_beside(left) if formulas else None
     if broken is not None:
@@ -61,8 +62,17 @@ def ladder(steps: Steps, spell: Speller, width: float, ruler: Ruler, small: Rule
         margin = HANG * em
     beside = broken is not None
     if broken is None:
-        broken = [wrapped(reason, width - margin - INDENT * em, small) if reason else [] for reason in reasons]
+        broken = [_balanced(reason, width - margin - (INDENT + QED * steps.qed) * em, small) for reason in reasons]
     rungs = [Rung(lines(f, width - margin, ruler, indent=INDENT * em), reason) for f, reason in zip(formulas, broken)]
     if formulas and margin == left:
         return Ladder(start, [], rungs, beside, steps.qed)
     return Ladder([], lines(start, width, ruler, indent=(HANG + INDENT) * em), rungs, beside, steps.qed)
+
+
+def _balanced(reason: Prose, width: float, ruler: Ruler) -> list[Prose]:
+    """Wrapped, without leaving one word alone on the last line."""
+    rows = wrapped(reason, width, ruler) if reason else []
+    if len(rows) > 1 and prose_width(rows[-1], ruler) < width / 4:
+        narrower = wrapped(reason, 0.8 * width, ruler)
+        return narrower if len(narrower) == len(rows) else rows
+    return rows

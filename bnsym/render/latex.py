@@ -60,12 +60,13 @@ def _with_legend(writer: Writer, parts: list[Part]) -> list[Part]:
 def _solution(spell: Speller, room: Room) -> str:
     writer, heading = Writer(spell, room), spell.heading()
     parts = _with_legend(writer, writer.solution())
-    return (f"\\bnquestion{{{prose(heading, room.width, HEADING)}}}\n" if heading else "") + assembled(parts)
+    gap = "\\addvspace{2ex}\n" * bool(parts)
+    return (f"\\bnquestion{{{prose(heading, room.width, HEADING)}}}\n" if heading else gap) + assembled(parts)
 
 
 def _title_frame(title: str) -> str:
     size = r"\LARGE" if len(title) < 120 else r"\normalsize"
-    return f"\\begin{{frame}}\n{{\\centering{size}\\bfseries {prose([title], SLIDE / 2)}\\par}}\n\\end{{frame}}"
+    return f"\\begin{{frame}}\n\\centering{size}\\bfseries {prose([title], SLIDE / 2)}\\par\n\\end{{frame}}"
 
 
 def _frames(spell: Speller, width: float) -> Iterator[str]:

@@ -8,10 +8,22 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from bnsym.document import blocks
-from bnsym.document.blocks import Block, Code, Figure, Inline, Steps, Strong, Table
-from bnsym.render import boxes, derivations, openings, tables
-from bnsym.render.boxes import TEXT, Line, Prose
+from bnsym.document.blocks import (
+    Block,
+    Display,
+    Figure,
+    Gallery,
+    Inline,
+    Items,
+    Paragraph,
+    Plot,
+    Steps,
+    Strong,
+    Subheading,
+    Table,
+)
+from bnsym.render import derivations, openings, tables
+from bnsym.render.boxes import TEXT, Line, Prose, span_text
 from bnsym.render.breaking import inline_pieces, lines, prose_width, wrapped
 from bnsym.render.latex_parts import AROUND_DISPLAY, Part, assembled, height
 from bnsym.render.metrics import LEADING, SMALL, Metrics, is_tall
@@ -22,7 +34,7 @@ from bnsym.render.tex_text import escape
 BODY = Metrics(10.95 * 1.02)  # 11pt type, with a margin of error
 NOTES, LABELS = BODY.scaled(SMALL), Metrics(10)
 # In points:
-LINE, PARSKIP, JOT, RULES = BODY.em * LEADING, 6.0, 3.0, 14.0
+LINE, PARSKIP, JOT, RULES = BODY.em * LEADING, 6.0, 5.0, 14.0
 GUTTER, LIST_MARGIN, NARROWEST_BESIDE, NARROWEST_CAPTION = 18.0, 32.0, 200.0, 95.0
 _TEX = TeX()
 
@@ -42,26 +54,23 @@ class Boxed(NamedTuple):
 
 def prose(text: Prose, width: float = math.inf, ruler: Metrics = BODY) -> str:
     """With places to break in whatever is too long for the width."""
-    parts = []
+    parts: list[str] = []
     for span in text:
         if isinstance(span, list):
             first, *rest = inline_pieces(span, width, ruler)
-            more = (r"\allowbreak " * _stays_whole(piece) + _TEX.line(piece, TEXT) for piece in rest)
+            more = (r"\allowbreak " + _TEX.line(piece, TEXT) for piece in rest)
             tex = concatenated([_TEX.line(first, TEXT), *more]).replace("  ", " ")
             parts.append(tex and "{}" * "".join(parts[-1:]).endswith("$") + f"${tex}$")
         else:
-            words = re.split(r"( +)", span if isinstance(span, str) else span.text)
+            words = re.split(r"( +)", span_text(span))
             tex = "".join(
                 escape(word) if ruler.text(type(span)(word)) <= width / 2 else r"\allowbreak{}".join(map(escape, word))
                 for word in words
             )
-            parts.append({Strong: r"\textbf{%s}", Code: r"\texttt{%s}"}.get(type(span), "%s") % tex)
+            parts.append(
+                tex if isinstance(span, str) else rf"\text{'bf' if isinstance(span, Strong) else 'tt'}{{{tex}}}"
+            )
     return "".join(parts)
-
-
-def _stays_whole(piece: Line) -> bool:
-    """TeX breaks after a relation or an operator by itself, and nowhere else."""
-    return piece[0] not in (boxes.TERM, boxes.TIMES)
 
 
 def lines_of(text: Prose, width: float, ruler: Metrics = BODY) -> list[Prose]:
@@ -76,34 +85,37 @@ class Writer:
 
     def solution(self) -> list[Part]:
         section, width = self.spell.section, self.room.width
-        parts, rest = self.paragraph(section.verdict, width), section.blocks
+        verdict = openings.verdict(self.spell, width, BODY)
         if figure := openings.opening_figure(section):
             picture = self.figure(figure, width)
             narrow = width - picture.width - GUTTER
             if narrow >= NARROWEST_BESIDE:
-                side = self.paragraph(section.verdict, narrow)
-                count = openings.companions(
+                side, rest = openings.beside_figure(
                     section,
-                    (picture.height - height(side)) / LINE,
+                    verdict,
+                    picture.height / LINE,
                     lambda block, beside: height(self.block(block, narrow if beside else width)) / LINE,
                 )
-                side += [part for block in rest[1 : count + 1] for part in self.block(block, narrow)]
-                if height(side) <= self.room.tallest_figure:
-                    parts, rest = [_beside(side, picture)], rest[count + 1 :]
-        return parts + [part for block in rest for part in self.block(block, width)]
+                parts = self.blocks(side, narrow)
+                if parts and height(parts) <= self.room.tallest_figure:
+                    return [_beside(parts, picture), *self.blocks(rest, width)]
+        return self.blocks([*verdict, *section.blocks], width)
+
+    def blocks(self, sequence: Sequence[Block], width: float) -> list[Part]:
+        return [part for block in sequence for part in self.block(block, width)]
 
     def block(self, block: Block, width: float) -> list[Part]:
         match block:
-            case blocks.Paragraph(text):
+            case Paragraph(text):
                 *parts, last = self.paragraph(text, width) or [Part("text", "", 0)]
                 return [*parts, last._replace(holds_next=openings.leads_in(block))]
-            case blocks.Subheading(text):
+            case Subheading(text):
                 words = self.spell.prose(text)
                 size = LINE * len(lines_of(words, width / 1.2)) + 2 * PARSKIP
                 return [Part("box", rf"\smallskip{{\bfseries {prose(words, width / 1.2)}}}", size, holds_next=True)]
-            case blocks.Items(items, numbered):
+            case Items(items, numbered):
                 return self.items(items, numbered, width)
-            case blocks.Display(formula):
+            case Display(formula):
                 rows = lines(self.spell.line(formula), width, BODY, indent=2 * BODY.em)
                 if len(rows) == 1:
                     return [Part("display", rf"\[ {_TEX.line(rows[0])} \]", BODY.height(rows[0]) + AROUND_DISPLAY)]
@@ -112,9 +124,9 @@ class Writer:
                 return self.steps(block, width)
             case Table() | Figure():
                 return self.gallery([block], width)
-            case blocks.Gallery(members):
+            case Gallery(members):
                 return self.gallery(members, width)
-            case blocks.Plot():
+            case Plot():
                 return self.plot(block, width)
 
     def paragraph(self, text: Sequence[Inline], width: float) -> list[Part]:
@@ -153,7 +165,7 @@ class Writer:
             reason = [prose(line) for line in rung.reason]
             if ladder.beside and reason:
                 size = max(first.height, _prose_height(rung.reason, NOTES) + JOT)
-                first = first._replace(reason=r"\bnwhy{%s}" % r"\\ ".join(reason), height=size)
+                first = first._replace(reason=r"\bnwhy{" + r"\\ ".join(reason) + "}", height=size)
             elif reason:
                 rest += [Part("row", rf"{hang}\qquad\bnwhy{{{line}}}", LINE + JOT, group) for line in reason]
             *held, last = [first, *rest]
@@ -172,7 +184,7 @@ class Writer:
                 parts += _shelved(shelf, width) + self.items(tables.as_items(member), False, width)
                 shelf = []
             shelf += boxed
-        return parts + _shelved(shelf, width)
+        return parts + _shelved(shelf, width, centred=width == self.room.width)
 
     def table(self, table: Table, width: float) -> list[Boxed]:
         """A long table is cut into parts that each have the header, since longtable fails in columns and boxes."""
@@ -182,11 +194,12 @@ class Writer:
             rows = list(map(_table_row, grid.rows))
             loose = any(size > LINE for _, size in rows)
             fixed = RULES + sum(size for _, size in header)
-            sizes = [size + JOT * loose for _, size in rows]
+            sizes = [size + 3 * loose for _, size in rows]
             for start, end in _chunks(sizes, self.room.tallest_table - fixed):
                 body = ("\\addlinespace[3pt]\n" if loose else "").join(tex for tex, _ in rows[start:end])
                 head = "".join(f"{tex}  \\midrule\n" for tex, _ in header)
-                tex = f"\\begin{{tabular}}[t]{{@{{}}{grid.align}@{{}}}}\n  \\toprule\n{head}{body}  \\bottomrule\n\\end{{tabular}}"
+                ruled = f"  \\toprule\n{head}{body}  \\bottomrule"
+                tex = f"\\begin{{tabular}}[t]{{@{{}}{grid.align}@{{}}}}\n{ruled}\n\\end{{tabular}}"
                 boxed.append(Boxed(tex, grid.width(BODY), fixed + sum(sizes[start:end])))
         return boxed
 
@@ -207,7 +220,7 @@ class Writer:
         tex = f"\\begin{{minipage}}[t]{{{outer:.1f}pt}}\\vspace{{0pt}}\\centering\n{picture}\n\\end{{minipage}}"
         return Boxed(tex, outer, layout.height + below)
 
-    def plot(self, plot: blocks.Plot, width: float) -> list[Part]:
+    def plot(self, plot: Plot, width: float) -> list[Part]:
         from bnsym.document.chart import chart
         from bnsym.render import tikz
 
@@ -246,15 +259,15 @@ def _chunks(sizes: Sequence[float], room: float) -> Iterator[tuple[int, int]]:
     yield start, len(sizes)
 
 
-def _shelved(members: Sequence[Boxed], width: float) -> list[Part]:
+def _shelved(members: Sequence[Boxed], width: float, centred: bool = True) -> list[Part]:
     shelves: list[list[Boxed]] = []
     for member in members:
         if not shelves or sum(other.width + GUTTER for other in shelves[-1]) + member.width > width:
             shelves.append([])
         shelves[-1].append(member)
-    between = f"\\hspace{{{GUTTER:g}pt}}%\n"
+    command, between = r"\bncentre" if centred else r"\smallskip", f"\\hspace{{{GUTTER:g}pt}}%\n"
     return [
-        Part("box", f"\\bncentre{{%\n{between.join(m.tex for m in shelf)}}}", max(m.height for m in shelf) + 2 * LINE)
+        Part("box", f"{command}{{%\n{between.join(m.tex for m in shelf)}}}", max(m.height for m in shelf) + LINE)
         for shelf in shelves
     ]
 

@@ -1,10 +1,24 @@
-"""What stands beside the figure that opens a solution."""
+"""How a solution opens: its verdict, and what stands beside its first figure."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 
-from bnsym.document.blocks import Block, Figure, Items, Paragraph, Section, Table
+from bnsym.document import maths
+from bnsym.document.blocks import Block, Display, Figure, Items, Paragraph, Section, Table
+from bnsym.render.boxes import SLASH, TEXT, Ruler
+from bnsym.render.spelling import Speller
+
+
+def verdict(spell: Speller, width: float, ruler: Ruler) -> list[Block]:
+    """A paragraph, except that a long quotient at its end is displayed."""
+    text = list(spell.section.verdict)
+    *before, last = (text[:-1] if text[1:] and text[-1] == "." else text) or [""]
+    if isinstance(last, maths.Row | maths.Ratio):
+        line = spell.line(last, inline=True)
+        if SLASH in line and ruler.width(line, TEXT) > 0.6 * width:
+            return [Paragraph(before), Display(last)] if before else [Display(last)]
+    return [Paragraph(text)] if text else []
 
 
 def opening_figure(section: Section) -> Figure | None:
@@ -12,22 +26,27 @@ def opening_figure(section: Section) -> Figure | None:
     return first if isinstance(first, Figure) else None
 
 
-def companions(section: Section, spare: float, height: Callable[[Block, bool], float]) -> int:
-    """How many of the blocks after the figure join the verdict beside it, where `spare` lines are left.
+def beside_figure(
+    section: Section, verdict: list[Block], tall: float, height: Callable[[Block, bool], float]
+) -> tuple[list[Block], list[Block]]:
+    """The blocks that stand beside an opening figure that is `tall` lines high, and those that come after it.
 
-    `height` counts a block's lines, beside the figure or at the full width.
+    `height` counts a block's lines, beside the figure or at the full width. No blocks means that it stands alone.
     """
+    blocks = [*verdict, *section.blocks[1:]]
     taken = 0
-    for number, block in enumerate(section.blocks[1:], 1):
-        if spare < 2 or not isinstance(block, Paragraph | Table | Items):
+    for number, block in enumerate(blocks, 1):
+        optional = number > len(verdict)
+        if not isinstance(block, Paragraph | Table | Items | Display) or (optional and tall < 2):
             break
-        beside = height(block, True)
-        if beside > spare + min(height(block, False), 6):
+        beside, alone = height(block, True), height(block, False)
+        cramped = beside > alone if isinstance(block, Display) else beside > max(tall, 0) + min(alone, 6)
+        if cramped:
             break
-        spare -= beside
-        if spare < 2 or not leads_in(block):
+        tall -= beside
+        if not optional or not leads_in(block):
             taken = number
-    return taken
+    return (blocks[:taken], blocks[taken:]) if taken >= len(verdict) else ([], [*verdict, *section.blocks])
 
 
 def leads_in(block: Block) -> bool:

@@ -13,7 +13,8 @@ _COMMANDS = r"""\usepackage{amsmath,amssymb,booktabs,cancel,xcolor}
 \providecommand{\bnquestion}[1]{\par\addpenalty{-300}\addvspace{3.5ex plus 1ex}%
   {\raggedright\interlinepenalty=9000 \large\bfseries#1\par}\nopagebreak}
 \providecommand{\bnlegend}[1]{{\raggedright\parskip=2pt\footnotesize\textcolor{black!62}{#1}\par}}
-\providecommand{\bnspacing}{\parindent=0pt \parskip=5pt plus 1pt \emergencystretch=\linewidth \allowdisplaybreaks}
+\providecommand{\bnspacing}{\parindent=0pt \parskip=5pt plus 1pt \emergencystretch=\linewidth \jot=5pt
+  \relpenalty=2500 \binoppenalty=2500 \thickmuskip=5mu plus 1mu \allowdisplaybreaks}
 \providecommand{\bncentre}[1]{\par\smallskip{\centering\lineskip=8pt #1\par}\smallskip}
 \providecommand{\bnlatin}[1]{{\ifnum\fontcharwd\font255>0 \else\fontencoding{T1}\fontfamily{lmr}\selectfont\fi#1}}
 \providecommand{\bnfont}[2]{#2}

@@ -70,7 +70,7 @@ class Speller:
 
     def plot_labels(self, plot: Plot) -> list[Prose]:
         """Of the two axes, then of each curve."""
-        return [self.prose(text) for text in (plot.x_label, plot.y_label, *([curve.label] for curve in plot.curves))]
+        return [self.prose(plot.x_label), self.prose(plot.y_label), *(self.prose([c.label]) for c in plot.curves)]
 
     def prose(self, text: Sequence[Inline]) -> Prose:
         prose: Prose = []
@@ -100,8 +100,8 @@ class Speller:
                 return [_word(text)]
             case maths.Numeral(text):
                 return [Atom(text, "number")]
-            case maths.Sign(sign):
-                return [Atom(sign)]
+            case maths.Sign():
+                return [Atom(math.symbol)]
             case Symbol():
                 return self._symbol(math)
             case maths.Row(items):

@@ -13,7 +13,7 @@ from bnsym.render.breaking import prose_width, wrapped
 from bnsym.render.spelling import Speller
 
 GUTTER = 1.1  # ems between columns
-NARROWEST = 8  # ems: a column is not wrapped to less
+NARROWEST = 6  # ems: a column is not wrapped to less
 TALLEST_CELL = 8  # lines
 
 
@@ -36,7 +36,7 @@ def gutter(ruler: Ruler) -> float:
 def grids(table: Table, spell: Speller, width: float, ruler: Ruler) -> list[Grid] | None:
     """One grid, or several that share out the columns and repeat those that name the rows. None if neither fits."""
     count = len(table.align)
-    cells = [[spell.prose(cell) for cell in [*row, *[[]] * count][:count]] for row in (table.header, *table.rows)]
+    cells = [[spell.prose(cell) for cell in filled(row, table)] for row in (table.header, *table.rows)]
     natural = [max(prose_width(row[j], ruler) for row in cells) for j in range(count)]
     least = [
         min(
@@ -69,11 +69,18 @@ def grids(table: Table, spell: Speller, width: float, ruler: Ruler) -> list[Grid
             widths = [
                 max(prose_width(line, ruler) for cell in column for line in cell) for column in zip(header, *rows)
             ]
-        fitted.append(Grid(header if has_header(table) else [], rows, "".join(table.align[j] for j in columns), widths))
+        fitted.append(
+            Grid(header if _has_header(table) else [], rows, "".join(table.align[j] for j in columns), widths)
+        )
     return fitted
 
 
-def has_header(table: Table) -> bool:
+def filled(row: Sequence[Sequence[Inline]], table: Table) -> list[Sequence[Inline]]:
+    """With a cell for every column."""
+    return [*row, *[()] * (len(table.align) - len(row))]
+
+
+def _has_header(table: Table) -> bool:
     return any(any(cell) for cell in table.header)
 
 
@@ -82,7 +89,7 @@ def as_items(table: Table) -> list[list[Inline]]:
     items = []
     for row in table.rows:
         item: list[Inline] = []
-        for title, cell in zip([*table.header, *[[]] * len(row)], row):
+        for title, cell in zip(filled(table.header, table), row):
             item += ["; ", *title, ": " if title else "", *cell] if cell else []
         items.append(item[1:])
     return items

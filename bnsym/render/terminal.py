@@ -70,7 +70,7 @@ class Terminal:
         return self.draw(line, style).width
 
     def text(self, span: str | Strong | Code) -> float:
-        return columns(span if isinstance(span, str) else span.text)
+        return columns(boxes.span_text(span))
 
     def styled(self, text: str, style: tuple[str, str]) -> str:
         return f"\x1b[{style[0]}m{text}\x1b[{style[1]}m" if self.colour and text else text

@@ -21,10 +21,12 @@ from bnsym.render.boxes import (
     Marked,
     Scripts,
 )
-from bnsym.render.metrics import is_tall
+from bnsym.render.breaking import cut, indentation, unindented
+from bnsym.render.metrics import Metrics, is_tall
 from bnsym.render.tex_text import SIGNS, escape
 
 _ENDS_IN_COMMAND = re.compile(r"\\[A-Za-z]+$")
+_WIDEST_STROKE = 11  # ems: a longer one would climb into the lines around it
 _MARKS = {"struck": r"\cancel", "boxed": r"\boxed", "root": r"\sqrt"}
 
 
@@ -70,11 +72,16 @@ class TeX:
             case Fence(body, pair):
                 left, right = _sizes(body, style)
                 return concatenated([left, self.sign(pair[0]), self.line(body, style), right, self.sign(pair[1])])
+            case Marked(body, "struck") if Metrics(1).width(body, style) > _WIDEST_STROKE:
+                return concatenated(self._struck(run, style) for run in cut(body, boxes.FACTOR.rank))
             case Marked(body, mark):
                 smaller = r"\textstyle " * (mark == "boxed" and style != DISPLAY)
                 return f"{_MARKS[mark]}{{{smaller}{self.line(body, style)}}}"
             case Brace(body, label):
                 return rf"\underbrace{{{self.line(body)}}}{self.subscript}{{{self.line(label, SCRIPT)}}}"
+
+    def _struck(self, run: Line, style: int) -> str:
+        return self.line(indentation(run), style) + rf"\cancel{{{self.line(unindented(run), style)}}}"
 
     def _atom(self, atom: Atom) -> str:
         text, kind = atom

@@ -9,10 +9,11 @@ from bnsym.render.names import GREEK
 
 _NAMED_SIGNS = (
     "∑sum ∏prod ≠neq ≈approx ≤leq ≥geq ∝propto ∈in ∉notin ⇒Rightarrow ⇐Leftarrow ⇔Leftrightarrow →to ←leftarrow "
-    "↔leftrightarrow ↑uparrow ↓downarrow ↦mapsto ·cdot ⋅cdot ×times ⋯cdots …ldots ∂partial ∅varnothing ⊥perp ⟂perp ∣mid "
-    "¬neg ∞infty ∩cap ∪cup ⊂subset ⊆subseteq ⊃supset ⊇supseteq ∖setminus ∧wedge ∨vee ⊕oplus ⊗otimes ∀forall ∃exists "
-    "≡equiv ∼sim ≃simeq ≅cong ≪ll ≫gg √surd ∫int ∇nabla ∘circ ∗ast ∥parallel ⊨models ⊢vdash ∴therefore ⟨langle ⟩rangle "
-    "✓checkmark □square ∎blacksquare ℓell ϑvartheta εvarepsilon ϵepsilon ϕphi ςvarsigma ∆Delta ±pm"
+    "↔leftrightarrow ↑uparrow ↓downarrow ↦mapsto ·cdot ⋅cdot ×times ⋯cdots …ldots ∂partial ∅varnothing ⊥perp ⟂perp "
+    "∣mid ¬neg ∞infty ∩cap ∪cup ⊂subset ⊆subseteq ⊃supset ⊇supseteq ∖setminus ∧wedge ∨vee ⊕oplus ⊗otimes "
+    "∀forall ∃exists ≡equiv ∼sim ≃simeq ≅cong ≪ll ≫gg √surd ∫int ∇nabla ∘circ ∗ast ∥parallel ⊨models ⊢vdash "
+    "∴therefore ⟨langle ⟩rangle ✓checkmark □square ∎blacksquare ℓell ϑvartheta εvarepsilon ϵepsilon ϕphi ςvarsigma "
+    "∆Delta"
 )
 # What each sign and Greek letter is in maths mode.
 SIGNS = {
@@ -22,7 +23,11 @@ SIGNS = {
     **{sub: f"{{}}_{digit}" for digit, sub in enumerate("₀₁₂₃₄₅₆₇₈₉")},
     **{sup: f"{{}}^{digit}" for digit, sup in zip("0456789-", "⁰⁴⁵⁶⁷⁸⁹⁻")},
     **{letter: rf"\mathbb{{{name}}}" for letter, name in zip("ℕℤℚℝℙ", "NZQRP")},
-    "ο": "o", "−": "-", "′": "'", "″": "''", "⫫": r"\bnindep",
+    "ο": "o",
+    "−": "-",
+    "′": "'",
+    "″": "''",
+    "⫫": r"\bnindep",
 }
 _SPECIAL = {
     **{c: f"\\{c}" for c in "#$%&_{}"},
@@ -36,19 +41,22 @@ _SPECIAL = {
     "`": r"\textasciigrave{}",
     '"': r"\bnlatin{\textquotedbl}",
     "\u00a0": "~",
+    "\0": "{}",  # marks a ligature to prevent
     "…": r"\dots{}",
     **dict.fromkeys("\u2002\u2003\u2009\u202f", r"\,"),
     **dict.fromkeys("\u200b\ufeff\ufe0f", ""),
     **dict.fromkeys("‐‑", "-"),
     **{c: rf"\bnlatin{{{c}}}" for c in "«»‹›‚„ðÐþÞđĐŋŊąĄęĘįĮųŲ"},  # not in TeX's default font encoding
 }
+_LACKING = "ĦħĸĿŀŉŦŧ"
 _LIGATURE = re.compile(r"(?<=([-',]))(?=\1)|(?<=[-–!?])(?=[-‘])")
+_BEYOND_LATIN = re.compile(f"((?:[^\0-\u017e]|[{_LACKING}])+)")
 _CJK = re.compile("[\u1100-\u11ff\u2e80-\ud7af\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff]")
 
 
 def is_native(c: str) -> bool:
     """Whether pdflatex reads it as it is."""
-    return (c < "\u017f" and c not in "ĦħĸĿŀŉŦŧ") or c in "–—‘’“”‚„‹›†‡•‰€™șȘțȚ"
+    return (c < "\u017f" and c not in _LACKING) or c in "–—‘’“”‚„‹›†‡•‰€™șȘțȚ"
 
 
 def foreign(source: str) -> list[str]:
@@ -57,20 +65,12 @@ def foreign(source: str) -> list[str]:
 
 
 def escape(text: str) -> str:
-    text = unicodedata.normalize("NFC", text)
-    return "{}".join(
-        "".join(
-            _foreign(run) if i % 2 else _native(run)
-            for i, run in enumerate(re.split(r"([^\0-\u017e]+|[ĦħĸĿŀŉŦŧ])", part))
-        )
-        for part in _LIGATURE.sub("\0", text).split("\0")
-    )
+    runs = _BEYOND_LATIN.split(_LIGATURE.sub("\0", unicodedata.normalize("NFC", text)))
+    return "".join(_foreign(run) if i % 2 else _native(run) for i, run in enumerate(runs)).replace("  ", "\\  ")
 
 
 def _native(text: str) -> str:
-    return "".join(
-        _SPECIAL.get(c) or (c if is_native(c) else rf"\ensuremath{{{SIGNS[c]}}}" if c in SIGNS else "") for c in text
-    )
+    return "".join(_SPECIAL.get(c, c if is_native(c) else rf"\ensuremath{{{SIGNS.get(c)}}}") for c in text)
 
 
 def _foreign(run: str) -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
 from bnsym.document import blocks
 from bnsym.document.blocks import Block, Document, Figure, Inline, Plot, Steps, Table
@@ -15,7 +16,7 @@ from bnsym.render.terminal import BOLD, DIM, Drawing, Terminal, columns, padded,
 
 WIDTH, NARROWEST = 80, 20
 MARGIN, GUTTER = "  ", " " * 4
-NARROWEST_BESIDE = 44  # columns of text beside a figure
+NARROWEST_BESIDE, SNUG = 44, 26  # columns of the text beside a figure, and of a small figure
 
 
 def write(document: Document, options: Options) -> Iterator[str]:
@@ -48,6 +49,11 @@ def _indented(rows: Sequence[str], margin: str = MARGIN) -> list[str]:
     return [margin + row for row in rows]
 
 
+def _drawn(picture: list[str]) -> list[str]:
+    """Without the key, which follows a blank line."""
+    return list(takewhile(bool, picture))
+
+
 class _Writer:
     def __init__(self, spell: Speller, terminal: Terminal) -> None:
         self.spell, self.terminal = spell, terminal
@@ -65,20 +71,21 @@ class _Writer:
 
     def opening(self, width: int) -> tuple[list[str], Sequence[Block]]:
         """The verdict, with a small first figure beside it and what follows. Also, the blocks that are left."""
-        section = self.spell.section
+        section, verdict = self.spell.section, openings.verdict(self.spell, width, self.terminal)
         if figure := openings.opening_figure(section):
-            picture = self.figure(figure, width)
+            picture = self.figure(figure, width, snug=True)
             room = width - Drawing(picture).width - len(GUTTER)
-            if room >= NARROWEST_BESIDE and len(picture) > 2:
-                verdict = self.paragraph(section.verdict, room)
-                count = openings.companions(
+            if room >= NARROWEST_BESIDE and len(picture) > 3:
+                side, rest = openings.beside_figure(
                     section,
-                    len(picture) - len(verdict),
+                    verdict,
+                    len(picture),
                     lambda block, beside: 1 + len(self.block(block, room if beside else width)),
                 )
-                side = _stacked([verdict, *(self.block(block, room) for block in section.blocks[1 : count + 1])])
-                return _beside([padded(row, room) for row in side], picture), section.blocks[count + 1 :]
-        return self.paragraph(section.verdict, width), section.blocks
+                if side:
+                    rows = _stacked([self.block(block, room) for block in side])
+                    return _beside([padded(row, room) for row in rows], picture), rest
+        return _stacked([self.block(block, width) for block in verdict]), section.blocks
 
     def block(self, block: Block, width: int) -> list[str]:
         inner = width - len(MARGIN)
@@ -175,12 +182,15 @@ class _Writer:
         rule = self.terminal.styled(space.join("─" * int(width) for width in grid.widths), DIM)
         return ([*row(grid.header), rule] if grid.header else []) + [line for cells in grid.rows for line in row(cells)]
 
-    def figure(self, figure: Figure, width: int) -> list[str]:
+    def figure(self, figure: Figure, width: int, snug: bool = False) -> list[str]:
+        """`snug` wraps the key, where the drawing itself is narrow."""
         from bnsym.render import sketch
 
         labels = {v: plain(label) for v, label in self.spell.labels(figure).items()}
         picture = sketch.picture(figure, labels, width)
-        return picture + self.paragraph(figure.caption, min(width, max(Drawing(picture).width, 30)))
+        if snug and (narrow := sketch.picture(figure, labels, SNUG)) and _drawn(narrow) == _drawn(picture):
+            picture = narrow
+        return picture + self.paragraph(figure.caption, min(width, max(Drawing(picture).width, SNUG)))
 
     def gallery(self, members: Sequence[Figure | Table], width: int) -> list[str]:
         shelves: list[list[str]] = []

@@ -1,0 +1,188 @@
+"""Solutions as Markdown that GitHub and Jupyter both display.
+
+Both read Markdown's escapes and emphasis before the maths, so formulas have no backslash before punctuation,
+and no _ or * that could start emphasis.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+
+from bnsym.document import blocks
+from bnsym.document.blocks import Block, Code, Document, Figure, Inline, Steps, Strong, Table
+from bnsym.document.options import Options
+from bnsym.render import boxes, derivations, openings, tables
+from bnsym.render.boxes import TEXT, Line, Prose, Span, printable
+from bnsym.render.breaking import inline_pieces, lines, unindented
+from bnsym.render.metrics import Metrics
+from bnsym.render.spelling import Speller, spellers
+from bnsym.render.terminal import plain
+from bnsym.render.tex import TeX
+from bnsym.render.text import WIDTH, sketched
+
+RULER, COLUMN = Metrics(1), 42  # ems of a notebook's cell, or of a file on GitHub
+MOST_EDGES = 500  # that mermaid draws
+_PERP = r"\perp\mkern-10mu\perp"
+_SIGNS = {"<": r"\lt", ">": r"\gt", "{": r"\lbrace", "}": r"\rbrace", "[": r"\lbrack", "]": r"\rbrack"}
+# KaTeX and MathJax agree on no way to write #, $, % or & that survives Markdown, so their wide forms stand in.
+_IN_WORDS = {
+    **{c: f"{{{tex}}}" for c, tex in _SIGNS.items()},
+    **{c: rf"\text{{{wide}}}" for c, wide in zip("#$%&`", "＃＄％＆ˋ")},
+    "\\": r"{\backslash}",
+    "_": r"\underline{\enspace}",
+    "^": r"\hat{\enspace}",
+    "~": r"{\sim}",
+    "*": r"{\ast}",
+    "|": r"{\vert}",
+}
+_NODES = {
+    "observed": "fill:#ccc,color:#000",
+    "asked": "stroke-width:3px",
+    "outlined": "stroke:#3b62c4,stroke-dasharray:4 3",
+}
+
+
+class _BrowserTeX(TeX):
+    thin, newline, subscript = r"\thinspace", r" \cr ", " _ "
+
+    def sign(self, sign: str) -> str:
+        if sign.endswith(boxes.NOT):
+            return rf"\mathrel{{\rlap{{\thinspace/}}{{{self.sign(sign[:-1])}}}}}"
+        return rf"\mathrel{{{_PERP}}}" if sign == "⫫" else _SIGNS.get(sign) or super().sign(sign)
+
+    def word(self, text: str, italic: bool = False) -> str:
+        runs = filter(None, re.split(f"([{re.escape(''.join(_IN_WORDS))}])", text))
+        return "".join(_IN_WORDS.get(run) or rf"\text{'it' * italic}{{{run}}}" for run in runs)
+
+
+_TEX = _BrowserTeX()
+
+
+def write(document: Document, options: Options) -> Iterator[str]:
+    separator = ""
+    if document.title:
+        yield f"# {escape(printable(document.title))}\n"
+        separator = "\n"
+    for spell in spellers(document, options):
+        section, heading = spell.section, spell.heading()
+        body = [_block(block, spell) for block in (*openings.verdict(spell, COLUMN, RULER), *section.blocks)]
+        legend = _prose(spell.legend())
+        parts = [f"### {_prose(heading)}", legend, *body] if heading else [*body, legend]
+        for part in filter(None, parts):
+            yield f"{separator}{part}\n"
+            separator = "\n"
+
+
+def escape(text: str) -> str:
+    text = re.sub(r"[`*_\[\]#|~]|(?<=\w):(?=//|\w+:)", r"\\\g<0>", text.replace("\\", "\0"))
+    text = text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+    return text.replace("$", r"<span>\$</span>").replace("\0", "<span>&#92;</span>")  # spans keep MathJax away
+
+
+def _prose(prose: Prose) -> str:
+    text = ""
+    for span in prose:
+        part = _span(span)
+        # GitHub sees a formula only between spaces and punctuation.
+        touching = (isinstance(span, list) and text[-1:] not in " (") or (text.endswith("$") and part[:1].isalnum())
+        text += " " * bool(touching and part) + part
+    return text.strip()
+
+
+def _paragraph(prose: Prose) -> str:
+    """It must not start as a list or a rule does."""
+    return re.sub(r"^(\d+(?=[.)]( |$))|(?=[-+=]))", r"\1\\", _prose(prose))
+
+
+def _span(span: Span) -> str:
+    match span:
+        case str():
+            return escape(span)
+        case Strong(text):
+            return re.sub(r"\S.*\S|\S", r"**\g<0>**", escape(text))
+        case Code(text):
+            return f"<code>{escape(text)}</code>" if re.search(r"[`|]|^\s*$", text) else f"`{text}`"
+    pieces = inline_pieces(span, COLUMN, RULER) if span else []
+    return " ".join(f"${_TEX.line(unindented(piece), TEXT).strip()}$" for piece in pieces)
+
+
+def _block(block: Block, spell: Speller) -> str:
+    match block:
+        case blocks.Paragraph(text):
+            return _paragraph(spell.prose(text))
+        case blocks.Subheading(text):
+            return f"#### {_prose(spell.prose(text))}"
+        case blocks.Items(items, numbered):
+            marks = (f"{number}." if numbered else "-" for number in range(1, len(items) + 1))
+            return "\n".join(f"{mark} {_paragraph(spell.prose(item))}" for mark, item in zip(marks, items))
+        case blocks.Display(math):
+            rows = lines(spell.line(math), COLUMN, RULER, indent=derivations.INDENT)
+            return _aligned(_rows(rows, "")) if len(rows) > 1 else f"$$\n{_TEX.line(rows[0])}\n$$"
+        case Steps():
+            return _steps(block, spell)
+        case Table():
+            return _table(block, spell)
+        case Figure():
+            return "\n\n".join(filter(None, [_mermaid(block, spell), _paragraph(spell.prose(block.caption))]))
+        case blocks.Plot():
+            return "~~~~text\n" + "".join(f"    {row}\n" for row in sketched(block, spell, WIDTH)) + "~~~~"
+        case blocks.Gallery(members):
+            return "\n\n".join(_block(member, spell) for member in members)
+
+
+def _rows(rows: Sequence[Line], hang: str) -> list[str]:
+    return ["& " + hang + r"\qquad " * bool(i) + _TEX.line(line) for i, line in enumerate(rows)]
+
+
+def _aligned(rows: Sequence[str]) -> str:
+    return "$$\n\\begin{aligned}\n" + " \\cr\n".join(rows) + "\n\\end{aligned}\n$$"
+
+
+def _steps(steps: Steps, spell: Speller) -> str:
+    ladder = derivations.ladder(steps, spell, COLUMN, RULER, RULER.scaled(0.9))
+    rows, hang = _rows(ladder.above, ""), "" if ladder.left else r"\quad "
+    for number, rung in enumerate(ladder.rungs):
+        first, *rest = _rows(rung.lines, hang)
+        first = f"{_TEX.line(ladder.left)} {first}" if ladder.left and not number else first
+        reason = ["".join(map(_in_maths, line)) for line in rung.reason]
+        if ladder.beside and reason:
+            stacked = rf"\begin{{array}}{{l}} {_TEX.newline.join(reason)} \end{{array}}"
+            first += rf" && \small {stacked if reason[1:] else reason[0]}"
+        elif reason:
+            rest += [rf"& {hang}\qquad\small {line}" for line in reason]
+        rows += [first, *rest]
+    rows[-1] += r" \quad\square" * ladder.qed
+    return _aligned(rows)
+
+
+def _in_maths(span: Span) -> str:
+    if isinstance(span, list):
+        return f"{{{_TEX.line(span, TEXT)}}}"
+    return _TEX.word(boxes.span_text(span))
+
+
+def _table(table: Table, spell: Speller) -> str:
+    def row(cells: Sequence[Sequence[Inline]]) -> str:
+        return f"| {' | '.join(_prose(spell.prose(cell)) for cell in tables.filled(cells, table))} |"
+
+    rule = "|".join({"l": ":--", "c": ":-:", "r": "--:"}[align] for align in table.align)
+    return "\n".join([row(table.header), f"|{rule}|", *map(row, table.rows)])
+
+
+def _mermaid(figure: Figure, spell: Speller) -> str:
+    """GitHub drops inline SVG and data URLs, but draws these, as does Jupyter."""
+    if len(figure.edges) > MOST_EDGES or len(figure.nodes) > MOST_EDGES:
+        return f"*Too large to draw: {len(figure.nodes):,} nodes, {len(figure.edges):,} edges.*"
+    ids = {v: f"n{i}" for i, v in enumerate(figure.nodes)}
+    rows = ["graph LR" if len(figure.edges) < len(figure.nodes) <= 3 else "graph TD"]
+    for v, label in spell.labels(figure).items():
+        text = "".join(c if c.isalnum() else f"#{ord(c)};" for c in plain(label)) + " ✕" * (v in figure.blocking)
+        rows.append(f'{ids[v]}(("{text}"))' if len(text) < 8 else f'{ids[v]}(["{text}"])')
+    for tail, head, style, directed in figure.edges:
+        arrow, line = {"plain": ("-->", "---"), "highlighted": ("==>", "===")}.get(style, ("-.->", "-.-"))
+        rows.append(f"{ids[tail]} {arrow if directed else line}{'|…|' * (style == 'elided')} {ids[head]}")
+    for role, look in _NODES.items():
+        if members := [ids[v] for v in figure.nodes if v in getattr(figure, role)]:
+            rows += [f"classDef {role} {look}", f"class {','.join(members)} {role}"]
+    return "```mermaid\n" + "\n  ".join(rows) + "\n```" if figure.nodes else ""
