@@ -74,18 +74,18 @@ class CellError(BnsymError):
 def load_ipython_extension(shell: Any) -> None:
     from IPython.display import display
 
-    notebook = Notebook()
+    notebook, running = Notebook(), {"cell_id": None}
+    shell.events.register("pre_run_cell", lambda info: running.update(cell_id=info.cell_id))
 
     def bnsym(line: str, cell: str) -> None:
         """%%bnsym [VARIABLE] [detail=full] [digits=6] [notation=bishop] runs statements, and shows the solutions.
 
         The network goes into VARIABLE, for use from Python.
         """
-        cell_id = (getattr(shell, "parent_header", None) or {}).get("metadata", {}).get("cellId", "")
         try:
             variables, options = _arguments(line)
             title = notebook.session.title
-            items = notebook.run(cell, cell_id)
+            items = notebook.run(cell, running["cell_id"] or "")
             session = notebook.session
             options["notation"] = (*session.notation, options.get("notation", ""))
             shell.user_ns.update({variable: Network.of(session) for variable in variables})

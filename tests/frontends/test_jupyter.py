@@ -3,6 +3,7 @@ from pathlib import Path
 
 import nbformat
 import pytest
+from IPython.core.interactiveshell import InteractiveShell
 from nbclient import NotebookClient
 
 from bnsym.errors import BnsymError
@@ -57,3 +58,15 @@ def test_the_example_notebook_runs_and_shows_maths_and_figures(tmp_path, monkeyp
     assert sum("<svg" in data["text/html"] for data in ours) >= 4
     assert any("<math" in data["text/html"] for data in ours)
     assert error.traceback[0] == "<cell>:1:9: error: there is no node Rian"
+
+
+def test_the_magic_knows_its_cell_and_takes_a_variable_and_options(tmp_path, capsys):
+    shell = InteractiveShell.instance(ipython_dir=str(tmp_path))
+    try:
+        shell.run_cell("%load_ext bnsym")
+        for edge in ("A -> B", "B -> A"):
+            shell.run_cell(f"%%bnsym net digits=2\n{edge}; node C; P(C) = 1/3; P(+C)", cell_id="one").raise_error()
+    finally:
+        InteractiveShell.clear_instance()
+    assert shell.user_ns["net"].edges == [("B", "A")]
+    assert "1/3 ≈ 0.33." in capsys.readouterr().out

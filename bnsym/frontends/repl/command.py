@@ -3,23 +3,32 @@
 from __future__ import annotations
 
 import gc
+import itertools
 import os
 import shlex
 import signal
 import sys
 import threading
 import time
+from collections.abc import Iterator
 from contextlib import suppress
+from io import BufferedReader
 from pathlib import Path
+from typing import cast
 
 import click
 
 from bnsym import files, limits
+from bnsym.document.options import Options
 from bnsym.errors import BnsymError
 from bnsym.frontends.repl import guide, screen
 from bnsym.frontends.repl.shell import TYPED, Quit, Shell
+from bnsym.language.parser import parse
 from bnsym.language.script import sheet_text
+from bnsym.language.statements import Edit
 from bnsym.session import Session
+
+_GULP = 1 << 20  # bytes
 
 
 @click.command("repl")
@@ -32,15 +41,43 @@ def command(file: Path | None = None) -> None:
 
 def _on_pipe(file: Path | None) -> int:
     """It goes on after a mistake. The exit status is as for solve."""
-    shell, status = Shell("<stdin>"), 0
+    shell, mistakes, done = Shell("<stdin>"), 0, 0
     if file:
         screen.show(shell.open(file))
     with suppress(Quit):
-        for number, line in enumerate(iter(lambda: sys.stdin.buffer.readline(limits.FILE_SIZE.most + 1), b""), 1):
-            limits.FILE_SIZE.enforce(len(line), "a line of standard input")
-            if not _enter(shell, files.decode(line, "standard input"), number):
-                status = 2
-    return status or int(any(answer.failed for answer in shell.session.sheet().answers))
+        for text in _arrivals():
+            numbered = list(enumerate(text.removesuffix("\n").split("\n"), done + 1))
+            for only_builds, lines in itertools.groupby(numbered, _only_builds):
+                for some in [list(lines)] if only_builds else ([line] for line in lines):
+                    mistakes += _enter_together(shell, some)
+            done += len(numbered)
+    return 2 if mistakes else int(any(answer.failed for answer in shell.session.sheet().answers))
+
+
+def _arrivals() -> Iterator[str]:
+    """Whole lines, without waiting for more: the writer may be waiting for an answer."""
+    stream = cast("BufferedReader", sys.stdin.buffer)
+    while data := stream.read1(_GULP):
+        data += b"" if data.endswith(b"\n") else stream.readline(limits.FILE_SIZE.most)
+        limits.FILE_SIZE.enforce(len(data), "a line of standard input")
+        yield files.decode(data, "standard input")
+
+
+def _only_builds(numbered: tuple[int, str]) -> bool:
+    with suppress(BnsymError):
+        return all(isinstance(statement, Edit) for statement, _ in parse(numbered[1]))
+    return False
+
+
+def _enter_together(shell: Shell, lines: list[tuple[int, str]]) -> int:
+    """Each entry copies the network, so a big one goes in at once, and is halved to find mistakes. Counts them."""
+    (number, text), half = lines[0], len(lines) // 2
+    if not half:
+        return not _enter(shell, text, number)
+    with suppress(BnsymError):
+        screen.show("".join(shell.enter("\n".join(text for _, text in lines), number)))
+        return 0
+    return _enter_together(shell, lines[:half]) + _enter_together(shell, lines[half:])
 
 
 def _at_keyboard(file: Path | None) -> int:
@@ -93,12 +130,14 @@ def _confirm(question: str) -> bool:
 
 def _warm_up(turn: threading.Lock) -> None:
     """Answers each kind of question once while the user is typing, so that no answer waits for an import."""
-    for word in (*guide.FORMS, *guide.STATEMENTS):
-        if word != "load":  # its example writes a file
-            with turn, suppress(Exception):
-                session = Session()
-                screen.in_short(session.run("\n".join(guide.demonstration(word))), session, drawn=True)
-            time.sleep(0.001)  # lets a line that is waiting go first
+    words = [word for word in (*guide.FORMS, *guide.STATEMENTS) if word != "load"]  # whose example writes a file
+    for text in ("A -> B; P(+A | +B)", *("\n".join(guide.demonstration(word)) for word in words)):
+        with turn, suppress(Exception):
+            session = Session()
+            screen.in_short(session.run(text), session, drawn=True)
+            for format in ("text", "latex"):
+                session.sheet().to(format, Options(fragment=True))
+        time.sleep(0.001)  # lets a line that is waiting go first
 
 
 def _rescue(shell: Shell, folder: Path) -> None:

@@ -64,7 +64,7 @@ class Shell:
     def enter(self, text: str, line_number: int = 1) -> Iterator[str]:
         """The output of each command in the text, and of each stretch of statements."""
         self._line = line_number
-        for is_command, group in itertools.groupby(text.splitlines(), lambda line: bool(command_in(line))):
+        for is_command, group in itertools.groupby(text.split("\n"), lambda line: bool(command_in(line))):
             lines = list(group)
             if is_command:
                 for word, force, argument in (found.groups("") for found in map(command_in, lines) if found):

@@ -216,3 +216,10 @@ def test_completion(line, choices):
 @pytest.mark.parametrize("line", ["", "?", "save! a b", 'blanket Rain # "', 'P(Rain | "open', "why -> $"])
 def test_highlighting_keeps_the_text(line):
     assert "".join(text for _, text in Highlights(Shell()).lex_document(Document(line))(0)) == line
+
+
+def test_a_mistake_among_many_piped_edges_costs_only_its_own_line():
+    edges = [f"X{i} -> X{i + 1}" for i in range(500)]
+    result = piped("\n".join([*edges[:300], "X9 -> X2", *edges[300:], "X0 _|_ X500"]))
+    assert re.findall(r"<stdin>:(\d+):", result.stderr) == ["301"]
+    assert "Not in general" in result.stdout
