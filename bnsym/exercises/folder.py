@@ -18,7 +18,7 @@ _OURS = re.compile(rf"variant-\d+(-key)?\.(bn|{'|'.join(EXTENSIONS)})")
 
 def names(number: int, format: str) -> list[str]:
     """Of the source, the questions and the key. Keys have a folder apart, so that the questions can be shared."""
-    extension = next(extension for extension, meant in EXTENSIONS.items() if meant == format)
+    extension = {"text": "txt", "latex": "tex", "markdown": "md"}.get(format, format)
     endings = (".bn", f".{extension}", f"-key.{extension}")
     return [f"{part}/variant-{number:03}{ending}" for part, ending in zip(_PARTS, endings)]
 

@@ -6,7 +6,7 @@ import itertools
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
-from typing import NamedTuple, TypeVar, cast
+from typing import NamedTuple, TypeAlias, TypeVar, cast
 
 from bnsym.algebra.inference import Inference
 from bnsym.exercises import hardness
@@ -22,6 +22,7 @@ from bnsym.model.network import Network
 from bnsym.model.paths import classify
 
 T = TypeVar("T")
+Routes: TypeAlias = Sequence[Sequence[str]]
 _MOST_USES = 2  # questions about one pair of nodes
 _CLEARLY = Fraction(1, 50)  # by which two probabilities differ, so that a slip shows in the answer
 
@@ -50,6 +51,7 @@ class Setter:
     def __init__(self, dag: Dag, level: Level, verdicts: Mapping[int, bool], chance: Chance) -> None:
         self.dag, self.level, self.verdicts, self.chance = dag, level, verdicts, chance
         self._asked: set[Hashable] = set()
+        self._evidence: dict[tuple[str, str, int], list[tuple[Sequence[str], list[bool]]]] = {}
 
     def pick(self, topic: str, n: int) -> Exercise | None:
         candidates: Callable[[int], Iterator[Exercise]] = getattr(self, topic.replace("-", "_"))
@@ -136,29 +138,37 @@ class Setter:
         return Exercise(text, [(x, y, use), (x, y, tuple(given))])
 
     @cached_property
-    def _pairs(self) -> list[tuple[str, str, list[list[str]]]]:
+    def _pairs(self) -> list[tuple[str, str, Routes]]:
         pairs = ((x, y) for x, y in itertools.combinations(self.dag.order, 2) if x not in self.dag.parents[y])
         found = ((x, y, hardness.routes(self.dag, [x], [y])) for x, y in pairs)
-        return [
-            (x, y, routes) for x, y, routes in found if len(routes) in self.level.paths and self._has_collider(routes)
-        ]
-
-    def _has_collider(self, routes: Sequence[Sequence[str]]) -> bool:
-        """Past easy, some path has a collider: that is, with nothing observed it is blocked."""
-        return self.level.name == "easy" or not all(path.open for path in classify(self.dag, routes, ()))
+        fitting = ((x, y, routes) for x, y, routes in found if len(routes) in self.level.paths)
+        return [(x, y, routes) for x, y, routes in fitting if self.level.name == "easy" or _colliders(self.dag, routes)]
 
     def _separations(self, observed: int) -> Iterator[tuple[str, str, Sequence[str], list[bool]]]:
         """With whether each path is open. Pairs that have not been asked about come first."""
         for x, y, routes in sorted(self.chance.shuffled(self._pairs), key=lambda p: (*p[:2], 0) in self._asked):
-            others = [v for v in self.dag.order if v not in (x, y)]
-            local = [set(self.dag.parents[v]) for v, u in ((x, y), (y, x)) if u not in self.dag.descendants([v])]
-            for given in self.chance.shuffled(itertools.combinations(others, observed)):
-                if self.level.name != "easy" and any(parents and parents.issubset(given) for parents in local):
-                    continue  # the local Markov property would answer it at a glance
-                paths = classify(self.dag, routes, given)
+            if (x, y, observed) not in self._evidence:
+                self._evidence[x, y, observed] = list(self._worth_observing(x, y, routes, observed))
+            yield from ((x, y, *evidence) for evidence in self.chance.shuffled(self._evidence[x, y, observed]))
+
+    def _worth_observing(self, x: str, y: str, routes: Routes, size: int) -> Iterator[tuple[Sequence[str], list[bool]]]:
+        """Past easy, not a node's parents: the local Markov property would answer that at a glance."""
+        dag, level = self.dag, self.level.name
+        local = [set(dag.parents[v]) for v, u in ((x, y), (y, x)) if dag.parents[v] and u not in dag.descendants([v])]
+        below = {v: dag.descendants(dag.children[v]) for v in _colliders(dag, routes)}
+        for given in itertools.combinations((v for v in dag.order if v not in (x, y)), size):
+            if level != "easy" and any(parents.issubset(given) for parents in local):
+                continue
+            if (level == "hard") == any(v not in given and not below[v].isdisjoint(given) for v in below):
+                paths = classify(dag, routes, given)
                 shape = hardness.separation(paths, given)
-                if not shape.idle and shape.descendant == (self.level.name == "hard"):
-                    yield x, y, given, [path.open for path in paths]
+                if not shape.idle and shape.descendant == (level == "hard"):
+                    yield given, [path.open for path in paths]
+
+
+def _colliders(dag: Dag, routes: Routes) -> set[str]:
+    trios = (trio for route in routes for trio in zip(route, route[1:], route[2:]))
+    return {b for a, b, c in trios if a in dag.parents[b] and c in dag.parents[b]}
 
 
 def _nth(values: Sequence[T], n: int) -> T:

@@ -117,6 +117,9 @@ def _workers(count: int) -> Iterator[Executor]:
 
 
 def _begin_work() -> None:
+    """Signals are for the main process, which alone writes files."""
+    if hasattr(os, "setpgrp"):
+        os.setpgrp()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     os.environ.setdefault("SOURCE_DATE_EPOCH", "0")  # or each PDF would hold the time
