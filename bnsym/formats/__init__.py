@@ -20,9 +20,10 @@ class Format(NamedTuple):
 
 
 _BIF = r"(?:^|\})[ \t]*+variable[ \t]++[^{}\n#]{1,600}+\s*+\{[^}]{0,999}?\btype\s"
+_BIF += r'|^[ \t]*+network[ \t]++(?:"[^"\n]*+"|[^\s{]++)\s*+\{\s*+(?:[}/]|property\b)'
 _NET = r"(?:^|\})[ \t]*+(?:net|(?:node|class)[ \t]++[\w.]++)\s*+\{\s*+(?:[}%]|\w++\s*+=|node\s)"
 _UAI = r"\A(?:\s|#.*+)*+(?:BAYES|MARKOV|[VH]-CREDAL|CAUSAL)(?:\s|#.*+)++[0-9]"
-_DOT = r'(?i)^[ \t]*+(?:strict\s++)?(?:di)?graph\b[ \t]*+(?:\w++|"[^"]*+")?\s*+\{'
+_DOT = r'(?i)^[ \t]*+(?:strict\s++)?(?:di)?graph\b[ \t]*+(?:\w++|"(?:[^"\\]|\\.)*+")?\s*+\{'
 _DAGITTY = r"^(?![ \t]*+>)[^#\n]*?\b(?:dag|pdag|mag|pag)[ \t]*+\{|\A\s*+dag\s*+\{"
 _MODEL_STRING = r'\A\s*+(?:\[1\] )?"?(?:\[[^][]++\]\s*+)++(?:"\s*+|\[[^][]*+)?\Z'
 

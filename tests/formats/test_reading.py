@@ -53,6 +53,17 @@ def test_a_sheet_comes_back_as_text(sheet, name):
     assert formats.read(gzip.compress(sheet.encode()), f"{name}.gz") == sheet
 
 
+@pytest.mark.parametrize(
+    ("name", "changes"),
+    [
+        ("garden.bif", ("garden {", "dag {", "variable ", "variable\n")),
+        ("garden.dot", ("garden {", '"\\" dag {" {')),
+    ],
+)
+def test_a_name_does_not_change_the_format(name, changes):
+    assert read_edited(name, *changes)[0].parents == garden().parents
+
+
 SAVED = {
     "mark": lambda text: text.encode("utf-8-sig"),
     "utf-16": lambda text: text.encode("utf-16"),
