@@ -15,14 +15,14 @@ from bnsym.model.network import Network
 
 UNKNOWNS = Limit(300, "unknown table entries")
 PRODUCT = Limit(300_000, "terms")
-_MOST_SETTINGS = Limit(20_000, "terms")
+_EXPANSION = Limit(20_000, "terms")
 
 
 def is_identity(network: Network, left: Term, right: Term) -> bool:
     """Every free entry of every table is an unknown. Raises a LimitError if the polynomials would be too long."""
     UNKNOWNS.enforce(count := sum(map(network.free_parameters, network.parents)), "this identity")
     longest = network.size(network.parents) * network.size(v for v in network.parents if network.dag.children[v])
-    _MOST_SETTINGS.enforce(longest, "this identity")
+    _EXPANSION.enforce(longest, "this identity")
     symbols = {part for side in (left, right) for part in subterms(side) if isinstance(part, Symbol | Power)}
     context = fmpz_mpoly_ctx.get(("x", count + len(symbols) + 1))
     unknowns, one = iter(context.gens()), context.constant(1)

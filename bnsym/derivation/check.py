@@ -9,6 +9,7 @@ from functools import cached_property
 
 from bnsym.derivation import grounds
 from bnsym.derivation.answer import Answer, Scope
+from bnsym.derivation.facts import because, essential
 from bnsym.derivation.judgement import Judgement, judge
 from bnsym.derivation.slips import Slip, diagnose
 from bnsym.document import maths
@@ -84,7 +85,7 @@ class Check(Answer):
         return text
 
     def working(self, options: Options) -> Iterable[Block]:
-        facts = grounds.essential([fact for mark in self._marks if mark for fact in mark.facts])
+        facts = essential([fact for mark in self._marks if mark for fact in mark.facts])
         if self._model is self.network:
             yield from grounds.figure(self.network, (self._slip and self._slip.assumed) or facts)
         yield Steps(show(self.terms[0]), list(map(self._step, range(1, len(self.terms)))))
@@ -163,4 +164,4 @@ def _why(mark: Judgement, left: Term, right: Term) -> Text:
         return say("true of any distribution: {}", series(named or [other]))
     if not mark.facts:
         return say("true in this network, by its factorization")
-    return say("true here because {}{}", grounds.because(mark.facts), say(", with {}", series(named)) if named else [])
+    return say("true here because {}{}", because(mark.facts), say(", with {}", series(named)) if named else [])

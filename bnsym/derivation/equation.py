@@ -8,9 +8,9 @@ from functools import cached_property
 from bnsym.derivation import grounds, tactics
 from bnsym.derivation.answer import Answer, Scope
 from bnsym.derivation.declared import Impossible
-from bnsym.derivation.equation_moves import Fact
 from bnsym.derivation.equation_proof import Proof, Prover
 from bnsym.derivation.equation_search import no_independence
+from bnsym.derivation.facts import Fact, because
 from bnsym.derivation.independence import Independence
 from bnsym.derivation.judgement import Judgement, judge, prove
 from bnsym.derivation.refutation_solution import at_states
@@ -78,13 +78,15 @@ class Equation(_Claim):
                 self._slip.text if self._slip else "There are tables in which the two sides differ.",
             )
         if found.method == "random":
-            return say("{} It was tested on random exact tables, but is too large to prove.", self._opening())
+            return say(
+                "{} It was tested on random exact tables, not proved: the polynomials are too large.", self._opening()
+            )
         if found.ground == "any distribution":
             named = grounds.rules(found, self.left, self.right)
             famous = 0 < len(named) <= 1 + ("Bayes' rule" in named) and named[-1].startswith(("the", "Bayes"))
             rule = f" It is {', with '.join(named)}." * famous
             return say("{}{} It holds in any distribution, whatever the graph.", self._opening(), rule)
-        why = say(", because {}", grounds.because(found.facts)) if found.facts else []
+        why = say(", because {}", because(found.facts)) if found.facts else []
         return say("{} It holds in this network{}.", self._opening(), why)
 
     def working(self, options: Options) -> Iterable[Block]:

@@ -8,15 +8,14 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple, TypeAlias
 
 from bnsym.derivation import shapes
-from bnsym.derivation.shapes import Edit, Leaf, canonical, leaves, quotient, variables
-from bnsym.document import maths
+from bnsym.derivation.facts import Fact, conjunction
+from bnsym.derivation.shapes import Edit, Leaf, canonical, complemented, leaves, opposite, quotient, variables
 from bnsym.document.blocks import Text
 from bnsym.document.terms import show
-from bnsym.document.wording import agree, join, nodes, say, series
+from bnsym.document.wording import agree, nodes, say, series
 from bnsym.kernel.dag import CycleError, parents_first
 from bnsym.kernel.rules import is_positive
 from bnsym.kernel.terms import ONE, Arg, Index, Over, P, Plus, Position, State, Sum, Term, Times, free, product, summed
-from bnsym.model.formulas import split_sign
 from bnsym.model.network import Network
 
 Rule: TypeAlias = Literal[
@@ -25,18 +24,6 @@ Rule: TypeAlias = Literal[
 _DEFINITION = "definition of conditional probability"
 _FEW = 6  # factors that are worth trying singly or in pairs
 _MOST_FACTS = 60  # in one step
-
-
-class Fact(NamedTuple):
-    """x ⊥ y | given."""
-
-    x: tuple[str, ...]
-    y: tuple[str, ...]
-    given: tuple[str, ...]
-
-    @property
-    def math(self) -> maths.Independent:
-        return maths.independent(*self)
 
 
 class Move(NamedTuple):
@@ -227,25 +214,6 @@ class Moves:
 
     def _sorted(self, args: Iterable[Arg]) -> tuple[Arg, ...]:
         return tuple(sorted(args, key=lambda arg: self.network.dag.rank[arg.var]))
-
-
-def conjunction(facts: Sequence[Fact]) -> Text:
-    """No commas come between them, as they have commas of their own."""
-    shown = facts if len(facts) <= 4 else facts[:2]
-    return join(" and ", [*(fact.math for fact in shown), *[f"{len(facts) - 2} others"] * (shown is not facts)])
-
-
-def complemented(term: Term) -> P | None:
-    """The P of 1 − P."""
-    if isinstance(term, Plus) and len(term.terms) == 2 and term.terms[0] == ONE:
-        minus, p = split_sign(term.terms[1])
-        return p if minus and isinstance(p, P) else None
-    return None
-
-
-def opposite(network: Network, arg: Arg) -> State | None:
-    states = network.states[arg.var]
-    return State(arg.var, states[arg.state == states[0]]) if isinstance(arg, State) and len(states) == 2 else None
 
 
 def common(cluster: Term, at: Position = ()) -> list[Leaf]:

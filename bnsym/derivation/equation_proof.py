@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from bnsym.derivation import shapes, tactics
-from bnsym.derivation.equation_moves import Fact, Move, common
+from bnsym.derivation.equation_moves import Move, common
 from bnsym.derivation.equation_search import Meeting
+from bnsym.derivation.facts import Fact
 from bnsym.derivation.shapes import canonical, variables
 from bnsym.derivation.working import Working
 from bnsym.document.blocks import Step, Steps, Text

@@ -8,7 +8,8 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from bnsym.derivation import shapes
-from bnsym.derivation.equation_moves import Fact, Moves, Route
+from bnsym.derivation.equation_moves import Moves, Route
+from bnsym.derivation.facts import Fact
 from bnsym.kernel.terms import Over, P, Sum, Term, arguments, subterms
 from bnsym.model.network import Network
 

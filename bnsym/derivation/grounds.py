@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 
 from bnsym.derivation import figures, refutation_solution, shapes
 from bnsym.derivation.declared import Impossible, has_numbers
-from bnsym.derivation.equation_moves import Fact, conjunction
 from bnsym.derivation.equation_proof import Prover, arbitrary
+from bnsym.derivation.facts import Fact
 from bnsym.derivation.independence import Independence
 from bnsym.derivation.judgement import Judgement
 from bnsym.derivation.paths import Survey
@@ -72,25 +72,6 @@ def rules(judgement: Judgement, left: Term, right: Term) -> list[str]:
         used = [rule for rule in used if rule not in ("marginal", *merges)]
     main = named + [_NAMES[rule] for rule in used if rule not in ("cancel", "regroup", "written")]
     return main or [_NAMES[rule] for rule in used]
-
-
-def essential(facts: Sequence[Fact]) -> list[Fact]:
-    """Without those that follow from another by decomposition and weak union."""
-
-    def implies(one: Fact, other: Fact) -> bool:
-        x, y, given = map(set, other)
-        sides = (x <= set(a) and y <= set(b) for a, b in (one[:2], one[1::-1]))
-        return any(sides) and set(one.given) <= given <= {*one.x, *one.y, *one.given}
-
-    kept: list[Fact] = []
-    for fact in sorted(facts, key=lambda fact: -len(fact.x + fact.y)):
-        if not any(implies(other, fact) for other in kept):
-            kept.append(fact)
-    return [fact for fact in dict.fromkeys(facts) if fact in kept]
-
-
-def because(facts: Sequence[Fact]) -> Text:
-    return conjunction(essential(facts))
 
 
 def figure(network: Network, facts: Sequence[Fact]) -> Iterator[Block]:

@@ -10,9 +10,9 @@ from bnsym import limits
 from bnsym.algebra.values import WRITTEN_OUT, at_random, width
 from bnsym.derivation import refutation, shapes
 from bnsym.derivation.declared import Reckoning, has_numbers
-from bnsym.derivation.equation_moves import Fact
 from bnsym.derivation.equation_proof import Proof, Prover, arbitrary
 from bnsym.derivation.equation_search import Meeting, Price, meet, no_independence, simplest
+from bnsym.derivation.facts import Fact
 from bnsym.derivation.refutation import QUICK, Refutation, fewest
 from bnsym.errors import BnsymError
 from bnsym.kernel.rules import is_positive

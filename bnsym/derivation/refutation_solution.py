@@ -100,7 +100,9 @@ def _recipe(network: Network, found: Refutation, purpose: str, options: Options)
         )
     elif plain:
         clauses.append(say("{} be {}uniform", nodes(plain, most=6), "independent and " * (len(plain) > 1)))
-    if given:
+    coins = [v for v in given if not tables[v].parents and len(network.states[v]) == 2]
+    clauses += [_row(network, v, (), tables[v]) for v in coins]
+    if given := [v for v in given if v not in coins]:
         clauses.append(
             say("{} have {}", nodes(given, most=6), agree(len(given), "the table below", "the tables below"))
         )

@@ -26,6 +26,7 @@ from bnsym.kernel.terms import (
     subterms,
     with_parts,
 )
+from bnsym.model.formulas import split_sign
 from bnsym.model.network import Network
 
 Edit: TypeAlias = tuple[Position, Term]
@@ -137,6 +138,19 @@ def written_out(network: Network, term: Term, at: Mapping[Arg, Arg]) -> Term:
         return Plus(tuple(terms)) if len(terms) > 1 else terms[0]
 
     return replaced(substitute(term, at), terms_of)
+
+
+def complemented(term: Term) -> P | None:
+    """The P of 1 − P."""
+    if isinstance(term, Plus) and len(term.terms) == 2 and term.terms[0] == ONE:
+        minus, p = split_sign(term.terms[1])
+        return p if minus and isinstance(p, P) else None
+    return None
+
+
+def opposite(network: Network, arg: Arg) -> State | None:
+    states = network.states[arg.var]
+    return State(arg.var, states[arg.state == states[0]]) if isinstance(arg, State) and len(states) == 2 else None
 
 
 def _rank(term: Term) -> str:

@@ -9,13 +9,13 @@ from typing import NamedTuple
 
 from bnsym.algebra.values import at_random, named_states
 from bnsym.derivation import shapes
-from bnsym.derivation.equation_moves import Fact, complemented, conjunction, opposite
 from bnsym.derivation.equation_proof import Prover
 from bnsym.derivation.equation_search import meet
+from bnsym.derivation.facts import Fact, conjunction
 from bnsym.derivation.judgement import stand_in
 from bnsym.derivation.paths import Survey
 from bnsym.derivation.refutation import QUICK
-from bnsym.derivation.shapes import Leaf, edited, leaves, quotient, variables
+from bnsym.derivation.shapes import Leaf, complemented, edited, leaves, opposite, quotient, variables
 from bnsym.document.blocks import Text
 from bnsym.document.terms import show
 from bnsym.document.wording import join, say, series
