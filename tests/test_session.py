@@ -61,6 +61,11 @@ def test_an_error_changes_nothing():
         ("P(+A) order C", "P(+A) order C"),
         ("P(A | B) = P(A)?", "P(A | B, C=false) = P(A | C=false)?"),
         ("check P(D) = sum[C] P(D, C)", "check P(D) = sum[C] P(D, C)"),
+        ("compare P(+A | +D), P(+A)", "compare P(+A | +D, C=false), P(+A | C=false)"),
+        ("compare P(+A | +C), P(+A)", "compare P(+A | +C), P(+A)"),
+        ("separated from A", "separated from A | C"),
+        ("moralize A _|_ B", "moralize A _|_ B | C"),
+        ("backdoor A to D", "backdoor A to D"),
         ("blanket A", "blanket A"),
     ],
 )

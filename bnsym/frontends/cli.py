@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import gc
-import os
-import shutil
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -17,6 +15,7 @@ import click
 from bnsym import files
 from bnsym.document.options import DETAILS, EXTENSIONS, FORMATS, Options
 from bnsym.errors import BnsymError
+from bnsym.frontends.console import fitted
 from bnsym.frontends.progress import Progress
 
 if TYPE_CHECKING:
@@ -85,8 +84,7 @@ def solve(
         if to == "pdf":
             raise BnsymError("a PDF cannot be shown in the terminal", "Add -o sheet.pdf.")
         if to == "text":
-            width = options.width or min(shutil.get_terminal_size().columns, 120)
-            options = options._replace(width=width, colour=not os.environ.get("NO_COLOR"))
+            options = fitted(options)
     with _opened(file) as (session, progress):
         if statements:
             session.run("\n".join(statements), "-e")

@@ -153,6 +153,11 @@ def test_bad_arguments_are_explained(call, cause):
         call()
 
 
+def test_a_network_of_assumptions_answers_by_implication():
+    net = bnsym.parse("assume A _|_ B, C | D")
+    assert (bool(net.independent("A", "B", ["C", "D"])), bool(net.independent("A", "B"))) == (True, False)
+
+
 def test_a_repr_is_one_line_with_the_verdict():
     assert repr(CHAIN) == "<Network: A, B, C>"
     assert repr(CHAIN.independent("A", "C", "B")).startswith("<Independence: Is A ⫫ C | B? Yes.")

@@ -2,9 +2,6 @@
 
 from __future__ import annotations
 
-import os
-import shutil
-import sys
 import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -18,20 +15,15 @@ from bnsym.document.blocks import Display, Document, Paragraph, Section, Table, 
 from bnsym.document.maths import Row
 from bnsym.document.options import Options
 from bnsym.errors import BnsymError
+from bnsym.frontends.console import fitted
 from bnsym.model.network import Network
 from bnsym.model.tables import is_numeric
 from bnsym.render import render
 from bnsym.session import Session
 
-_WIDEST = 120  # columns; longer lines are hard to read
-
 
 def text_options() -> Options:
-    """For standard output, as it is at this moment."""
-    if not sys.stdout.isatty():
-        return Options(first_number=0)
-    width = min(shutil.get_terminal_size().columns, _WIDEST)
-    return Options(first_number=0, width=width, colour=not os.environ.get("NO_COLOR"))
+    return fitted(Options(first_number=0))
 
 
 def in_short(items: Sequence[Item], session: Session, drawn: bool = False) -> str:

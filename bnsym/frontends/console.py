@@ -1,0 +1,19 @@
+"""How text is set for standard output."""
+
+from __future__ import annotations
+
+import os
+import shutil
+import sys
+
+from bnsym.document.options import Options
+
+_WIDEST = 120  # columns; longer lines are hard to read
+
+
+def fitted(options: Options) -> Options:
+    """A terminal gets its own width as it is at this moment, and colour. A pipe gets neither."""
+    if not sys.stdout.isatty():
+        return options
+    width = options.width or min(shutil.get_terminal_size().columns, _WIDEST)
+    return options._replace(width=width, colour=not os.environ.get("NO_COLOR"))
