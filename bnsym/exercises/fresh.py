@@ -27,7 +27,7 @@ _RUBRIC = (
 _STATES = {3: ("low", "medium", "high"), 4: ("none", "low", "medium", "high")}
 _PATIENCE = 1000  # graphs for one order of yes and no, which a very small network may not allow
 _TABLE_TRIES = 8  # for one graph
-_RAREST, _TRIAL_HITS = 125, 4  # questions fit one network if one random graph in so many suits them, so many times
+_RAREST, _TRIAL_HITS = 100, 8  # questions fit one network if one random graph in so many suits them, so many times
 
 
 class Fresh:
@@ -104,7 +104,9 @@ class Fresh:
                 elif "joint" in topics:
                     yield self._joint(dag, slots, chance)
                 else:
-                    yield self._set(dag, slots, verdicts, chance)
+                    yield (drawn := self._set(dag, slots, verdicts, chance))
+                    if drawn:
+                        break  # so that a trial meets other orders, and fails if one of them cannot be had
 
     def _set(self, dag: Dag, slots: Sequence[Slot], verdicts: Mapping[int, bool], chance: Chance) -> Drawn | None:
         setter, chosen = Setter(dag, self.level, verdicts, chance), {}

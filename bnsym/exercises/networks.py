@@ -13,6 +13,7 @@ from bnsym.model.network import Network
 _MOST_PARENTS = 2
 _LONGEST_EDGE = 4  # in the order of the nodes; longer ones cross in the figure
 _TENTHS = (1, 2, 3, 4, 6, 7, 8, 9)  # a half would make some variants much easier
+_UNLIKELY, _LIKELY = (1, 2), (6, 7, 8, 9)
 
 
 def random_dag(names: Sequence[str], edges: int, chance: Chance) -> Dag | None:
@@ -29,14 +30,15 @@ def random_dag(names: Sequence[str], edges: int, chance: Chance) -> Dag | None:
 
 
 def with_tables(dag: Dag, effects: Collection[str], chance: Chance) -> Network:
-    """Entries are in tenths, and all of a table's differ. Each parent makes one of the `effects` more likely."""
+    """Entries are in tenths, and all of a table's differ. Any one parent makes one of the `effects` likely."""
     network = Network.of(dag.parents)
     for v in dag.order:
         keys = list(network.keys(v))
-        tenths = chance.sample(_TENTHS, len(keys))
         if v in effects:
-            tenths.sort(reverse=True)
-            tenths[1:-1] = chance.shuffled(tenths[1:-1])
+            highest, *middle = sorted(chance.sample(_LIKELY, len(keys) - 1), reverse=True)
+            tenths = [highest, *chance.shuffled(middle), chance.choice(_UNLIKELY)]
+        else:
+            tenths = chance.sample(_TENTHS, len(keys))
         for key, n in zip(keys, tenths):
             network.set_row(v, key, (Fraction(n, 10), None))
     return network

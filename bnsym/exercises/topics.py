@@ -42,7 +42,7 @@ class Exercise(NamedTuple):
             return cast("Fraction", Inference(network, event, given, do).rows[0].value)
 
         apart = all(abs(value(p) - value(q)) >= _CLEARLY for p, q in self.differs)
-        return apart and all(value(p) - value(q) >= _CLEARLY for p, q in self.exceeds)
+        return apart and all(value(p) - value(q) >= 2 * _CLEARLY for p, q in self.exceeds)
 
 
 class Setter:
@@ -65,9 +65,9 @@ class Setter:
                 yield self._about_pair(independence_text([x], [y], given), x, y, given)
 
     def paths(self, n: int) -> Iterator[Exercise]:
-        """Of several paths, some are open and some are not."""
+        """Of several paths, some are open and some are not. A lone path is more than a trio."""
         for x, y, given, opened in self._separations(self.level.observed[0]):
-            if len(opened) == 1 or any(opened) != all(opened):
+            if any(opened) != all(opened) if opened[1:] else len(hardness.routes(self.dag, [x], [y])[0]) > 3:
                 yield self._about_pair(paths_text(x, y, given), x, y, given)
 
     def blanket(self, n: int) -> Iterator[Exercise]:
@@ -125,7 +125,7 @@ class Setter:
             return
         for x, y, _ in self.chance.shuffled(self._pairs):
             if not separation.separated(self.dag, [x], [y]):
-                yield Exercise(f"separate {x} from {y}", [(x, y, use) for use in range(_MOST_USES)])
+                yield Exercise(f"separate {x} from {y}", [((x, y), use) for use in range(_MOST_USES)])
 
     def _has_each_kind_of_edge(self) -> bool:
         """One that can be turned round, and one that cannot because of a v-structure above it."""
@@ -134,8 +134,13 @@ class Setter:
         return covered and any(len(dag.parents[d]) == 1 for _, c, _ in v_structures(dag) for d in dag.children[c])
 
     def _about_pair(self, text: str, x: str, y: str, given: Sequence[str]) -> Exercise:
-        use = next((use for use in range(_MOST_USES) if (x, y, use) not in self._asked), 0)
-        return Exercise(text, [(x, y, use), (x, y, tuple(given))])
+        """No two have the same evidence, or they would turn on the same trio. Hard evidence is scarce: two may."""
+        evidence = self._use(frozenset(given), 1 + (self.level.name == "hard"))
+        return Exercise(text, [self._use((x, y), _MOST_USES), evidence, (x, y, tuple(given))])
+
+    def _use(self, subject: Hashable, most: int) -> Hashable:
+        """The first that is not taken, if there is one."""
+        return subject, next((use for use in range(most) if (subject, use) not in self._asked), 0)
 
     @cached_property
     def _pairs(self) -> list[tuple[str, str, Routes]]:
@@ -146,7 +151,7 @@ class Setter:
 
     def _separations(self, observed: int) -> Iterator[tuple[str, str, Sequence[str], list[bool]]]:
         """With whether each path is open. Pairs that have not been asked about come first."""
-        for x, y, routes in sorted(self.chance.shuffled(self._pairs), key=lambda p: (*p[:2], 0) in self._asked):
+        for x, y, routes in sorted(self.chance.shuffled(self._pairs), key=lambda p: (p[:2], 0) in self._asked):
             if (x, y, observed) not in self._evidence:
                 self._evidence[x, y, observed] = list(self._worth_observing(x, y, routes, observed))
             yield from ((x, y, *evidence) for evidence in self.chance.shuffled(self._evidence[x, y, observed]))

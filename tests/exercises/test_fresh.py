@@ -46,7 +46,7 @@ def ends(question):
 def test_yes_and_no_are_balanced_in_each_sheet_and_come_in_any_order(level):
     orders = [tuple(holds(q, n) for q, n in sheet if isinstance(q, s.Independence)) for sheet in sheets(level)]
     assert all(sorted(order) == [False, False, True, True] for order in orders)
-    assert len(set(orders)) >= 4
+    assert all(set(place) == {True, False} for place in zip(*orders))
 
 
 @pytest.mark.parametrize("questions", [1, 3, 15])
@@ -167,6 +167,13 @@ def test_no_question_is_repeated_even_in_other_words(level):
     for sheet in sheets(level) + drafts(2, questions=24, difficulty=level):
         gists = [(frozenset(graph(network).edges), g) for question, network in sheet for g in gist(question)]
         assert len(set(gists)) == len(gists) >= 12
+
+
+@each_level
+def test_the_same_evidence_does_not_keep_coming_back(level):
+    for sheet in sheets(level):
+        uses = Counter((n.name, q.given) for q, n in sheet if isinstance(q, s.Independence | s.Paths))
+        assert max(uses.values()) <= 1 + (level == "hard")
 
 
 def test_no_table_gives_a_factorization_away():
