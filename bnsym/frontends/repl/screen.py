@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -78,7 +79,7 @@ def _short_answer(answer: Answer, options: Options) -> Section:
     in_symbols = answer.uses_tables and not is_numeric(network, network.parents)
     names = answer.vocabulary() if in_symbols else network.derived(_spelt_out)
     words = "".join(inline for inline in verdict if isinstance(inline, str))
-    if "the working" in words:  # the verdict only says where the answer is
+    if re.search(r"the working|below[.,]", words):  # the verdict only says where the answer is
         section = answer.section(options)
         table = [block for block in section.blocks if isinstance(block, Table)][-1:]
         return Section(names, table, question) if table and "ends the working" in words else section

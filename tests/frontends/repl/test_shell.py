@@ -223,3 +223,8 @@ def test_a_mistake_among_many_piped_edges_costs_only_its_own_line():
     result = piped("\n".join([*edges[:300], "X9 -> X2", *edges[300:], "X0 _|_ X500"]))
     assert re.findall(r"<stdin>:(\d+):", result.stderr) == ["301"]
     assert "Not in general" in result.stdout
+
+
+def test_a_verdict_that_points_below_comes_with_what_is_below():
+    shell = Shell()
+    assert typed(shell, "assume A _|_ B", "A _|_ B | C") == typed(shell, "why")
