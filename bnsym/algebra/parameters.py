@@ -11,9 +11,10 @@ from bnsym.kernel.terms import Over, Plus, Power, Symbol, Term, Times, Value
 
 if TYPE_CHECKING:
     from bnsym.algebra.polynomials import RationalFunction
+    from bnsym.algebra.roots import Algebraic
 
 
-def to_sympy(value: Fraction | Term | RationalFunction) -> Any:
+def to_sympy(value: Fraction | Term | RationalFunction | Algebraic) -> Any:
     """Built from the parts, never from text. A symbol is the plain `sympy.Symbol` of its name."""
     match value:
         case Fraction():
@@ -32,4 +33,9 @@ def to_sympy(value: Fraction | Term | RationalFunction) -> Any:
             return to_sympy(base) ** to_sympy(exponent)
     if isinstance(value, Term):
         raise TypeError(f"not a formula: {value}")
-    return to_sympy(value.term())
+    if not isinstance(value, tuple):
+        return to_sympy(value.term())
+    if radical := value.radical():
+        return to_sympy(radical)
+    coefficients = [int(n) for n in reversed(value.polynomial.coeffs())]
+    return sympy.CRootOf(sympy.Poly(coefficients, sympy.Symbol("x")), value.rank)

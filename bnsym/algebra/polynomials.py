@@ -1,66 +1,28 @@
-"""Formulas as ratios of polynomials, through FLINT."""
+"""Formulas as ratios of polynomials in lowest terms."""
 
 from __future__ import annotations
 
-import math
-from collections.abc import Iterable
 from fractions import Fraction
+from functools import cached_property
 
-from flint import fmpz_mpoly, fmpz_mpoly_ctx
+from flint import fmpz_mpoly
 
-from bnsym.errors import BnsymError
-from bnsym.kernel.terms import Over, Plus, Power, Symbol, Term, Times, Value, parts, product
+from bnsym.algebra.readable import TooLong, Writer
+from bnsym.algebra.ring import Ratio, Ring, in_primes, used
+from bnsym.kernel.terms import Over, Symbol, Term, Value, subterms
 from bnsym.model.formulas import formula_text, symbols_in
 
+__all__ = ["RationalFunction", "Ring", "constant"]
 
-class Ring:
-    """Polynomials with integer coefficients in the symbols of some formulas. A power such as 2^n counts as a symbol."""
-
-    def __init__(self, formulas: Iterable[Term]) -> None:
-        self.atoms = list(dict.fromkeys(atom for formula in formulas for atom in _atoms(formula)))
-        self.context = fmpz_mpoly_ctx.get(("x", max(len(self.atoms), 1)))
-        self._generators = dict(zip(self.atoms, self.context.gens()))
-
-    def ratio(self, formula: Term) -> tuple[fmpz_mpoly, fmpz_mpoly]:
-        """A numerator and a denominator, not always in lowest terms."""
-        one = self.context.constant(1)
-        match formula:
-            case Value(value):
-                return one * value.numerator, one * value.denominator
-            case Times(factors):
-                tops, bottoms = zip(*map(self.ratio, factors))
-                return math.prod(tops, start=one), math.prod(bottoms, start=one)
-            case Plus(terms):
-                top, bottom = one * 0, one
-                for a, b in map(self.ratio, terms):
-                    top, bottom = (top + a, b) if b == bottom else (top * b + a * bottom, bottom * b)
-                return top, bottom
-            case Over(above, below):
-                (a, b), (c, d) = self.ratio(above), self.ratio(below)
-                return _defined(a * d, b * c)
-            case Power(base, Value(exponent)):
-                (a, b), n = self.ratio(base), abs(int(exponent))
-                return (a**n, b**n) if exponent >= 0 else _defined(b**n, a**n)
-        return self._generators[formula], one
+_BITS_A_PART = 16  # so a long number counts as several parts
 
 
 def constant(formula: Term) -> Fraction | None:
     """The formula's value, if its symbols all cancel."""
+    formula = in_primes(formula)
     top, bottom = Ring([formula]).ratio(formula)
     a, b = (int(p.leading_coefficient()) if p else 0 for p in (top, bottom))
     return Fraction(a, b) if top * b == bottom * a else None
-
-
-def _defined(top: fmpz_mpoly, bottom: fmpz_mpoly) -> tuple[fmpz_mpoly, fmpz_mpoly]:
-    if bottom.is_zero():
-        raise BnsymError("this divides by zero", about="/")
-    return top, bottom
-
-
-def _atoms(formula: Term) -> Iterable[Term]:
-    if isinstance(formula, Symbol) or (isinstance(formula, Power) and not isinstance(formula.exponent, Value)):
-        return [formula]
-    return [atom for part in parts(formula) for atom in _atoms(part)]
 
 
 class RationalFunction:
@@ -72,31 +34,65 @@ class RationalFunction:
     @classmethod
     def of(cls, ring: Ring, top: fmpz_mpoly, bottom: fmpz_mpoly) -> Fraction | RationalFunction:
         common = top.gcd(bottom)
-        top, bottom = top / common, bottom / common
+        if not common.is_one():
+            top, bottom = top / common, bottom / common
         if top.is_constant() and bottom.is_constant():
             return Fraction(int(top.leading_coefficient()) if top else 0, int(bottom.leading_coefficient()))
         return cls(ring, top, bottom)
 
+    @cached_property
+    def atoms(self) -> list[Term]:
+        """The symbols, and the powers such as 2^n, that it depends on."""
+        return [self.ring.atoms[i] for i in sorted({*used(self.top), *used(self.bottom)})]
+
     @property
     def symbols(self) -> list[Symbol]:
         """Those that it depends on."""
-        used = (atom for atom, a, b in zip(self.ring.atoms, self.top.degrees(), self.bottom.degrees()) if max(a, b) > 0)
-        return list(dict.fromkeys(symbol for atom in used for symbol in symbols_in(atom)))
+        return list(dict.fromkeys(symbol for atom in self.atoms for symbol in symbols_in(atom)))
 
     def term(self) -> Term:
-        """The form that reads best."""
+        """The form that reads best. It is multiplied out if no short one is found."""
+        return self._readable or self._expanded
 
-        def expanded(polynomial: fmpz_mpoly) -> Term:
-            monomials = []
-            for exponents, coefficient in polynomial.terms():
-                powers = [
-                    a if n == 1 else Power(a, Value(Fraction(int(n)))) for a, n in zip(self.ring.atoms, exponents) if n
-                ]
-                monomials.append(product([Value(Fraction(int(coefficient)))] * (coefficient != 1) + powers))
-            return Plus(tuple(monomials)) if len(monomials) > 1 else monomials[0]
-
-        return expanded(self.top) if self.bottom == 1 else Over(expanded(self.top), expanded(self.bottom))
+    def is_short(self, parts: int) -> bool:
+        """Whether `term` has at most this many symbols, numbers and operations."""
+        if 2 * len(self.atoms) > parts + 1 or not self._readable:
+            return False
+        for part in subterms(self._readable):
+            parts -= 1 + (part.value.numerator.bit_length() // _BITS_A_PART if isinstance(part, Value) else 0)
+        return parts >= 0
 
     def text(self) -> str:
         """For the JSON."""
-        return formula_text(self.term())
+        if self._readable:
+            return formula_text(self._readable)
+        names = [a.name if isinstance(a, Symbol) else f"({formula_text(a)})" for a in self.ring.atoms]
+        top, bottom = (str(p).replace("^", "**").format(*names) for p in (self.top, self.bottom))
+        return top if self.bottom.is_one() else f"({top})/({bottom})"
+
+    def derivative(self, atom: Term) -> Fraction | RationalFunction:
+        """By the quotient rule, with the other atoms held fixed."""
+        ring, top, bottom, x = self.ring, self.top, self.bottom, self.ring.numbers[atom]
+        slope = ring.times(top.derivative(x), bottom) - ring.times(top, bottom.derivative(x))
+        return self.of(ring, slope, ring.times(bottom, bottom))
+
+    def within(self, ring: Ring) -> Ratio:
+        """The same ratio in another ring that has its atoms."""
+        found = {atom: ring.generators[ring.numbers[atom]] for atom in self.atoms}
+        images = [found.get(atom, ring.one) for atom in self.ring.atoms]
+        return self.top.compose(*images, ctx=ring.context), self.bottom.compose(*images, ctx=ring.context)
+
+    def __repr__(self) -> str:
+        return self.text()
+
+    @cached_property
+    def _readable(self) -> Term | None:
+        try:
+            return Writer(self.ring).ratio(self.top, self.bottom)
+        except TooLong:
+            return None
+
+    @cached_property
+    def _expanded(self) -> Term:
+        top, bottom = (Writer(self.ring).expanded(p).term for p in (self.top, self.bottom))
+        return top if self.bottom.is_one() else Over(top, bottom)
