@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import itertools
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from bnsym import limits
 from bnsym.algebra import support
-from bnsym.algebra.compiled import Compiled, Scaled
+from bnsym.algebra.compiled import Compiled
 from bnsym.algebra.elimination import Elimination
 from bnsym.errors import BnsymError
 from bnsym.kernel.terms import Arg, State
@@ -19,6 +19,7 @@ from bnsym.model.network import Network
 
 if TYPE_CHECKING:
     from bnsym.algebra.polynomials import RationalFunction
+    from bnsym.algebra.symbolic import SymbolicTables
 
 Exact: TypeAlias = "Fraction | RationalFunction"
 _MOST_NORMALIZED = 32  # settings of several targets that are all worked out so that one of them can be normalized
@@ -45,28 +46,29 @@ class Inference:
         self.compiled = network.derived(Compiled)
         self.forced = {arg.var for arg in do}
         self.observed = [arg.var for arg in given]
-        self._fixed = self._numbered((*given, *do))
-        self._ranging = [arg.var for arg in (*given, *do) if arg.var not in self._fixed]
-        targets, chosen = [arg.var for arg in event], self._numbered(event)
-        whole = [v for v in targets if v not in chosen]
+        self._fixed, self._ranging = self._split((*do, *given))
+        self._chosen, whole = self._split(event)
         if whole or self._ranging:
             limits.ROWS.enforce(network.size(self._ranging + whole), "the table that is asked for")
-        self.nodes = self._linked(targets)
-        self.normalizes = not set(self.observed).isdisjoint(self.nodes)
+        targets = [arg.var for arg in event]
+        linked = self._linked(targets)
+        self.nodes = network.dag.sorted(linked)
+        self.normalizes = not linked.isdisjoint(self.observed)
         # With few settings of the targets, one elimination gives them all, and their sum is the denominator.
-        self.by_sum = self.normalizes and (not chosen or len(targets) == 1 or network.size(targets) <= _MOST_NORMALIZED)
-        fixed, self._free = (self._fixed, targets) if self.by_sum else (self._fixed | chosen, whole)
+        self.by_sum = self.normalizes and (
+            len(targets) == 1 or not self._chosen or network.size(targets) <= _MOST_NORMALIZED
+        )
+        fixed, self._free = (self._fixed, targets) if self.by_sum else (self._fixed | self._chosen, whole)
         self.numerator = Elimination(network, self.nodes, fixed, self._ranging + self._free, order)
         self.denominator: Elimination | None = None
         if self.normalizes and not self.by_sum:
-            above = self.ancestors(self.observed)
-            self.denominator = Elimination(
-                network, [v for v in self.nodes if v in above], self._fixed, self._ranging, order
-            )
-        self.is_numeric = all(map(self.compiled.integers.__getitem__, self.nodes))
-        self._possible = self._possible_conditions()
+            above = network.dag.sorted(linked & self.ancestors(self.observed))
+            self.denominator = Elimination(network, above, self._fixed, self._ranging, order)
+        self.is_numeric = all(map(self.compiled.integers.__getitem__, linked))
+        # In numbers, the elimination itself shows whether the linked tables rule a condition out.
+        self._possible = self._possible_conditions([v for v in self.observed if not (self.is_numeric and v in linked)])
         if self.is_numeric:
-            self.rows  # noqa: B018
+            self.values = self._values(Fraction)
 
     def ancestors(self, nodes: Sequence[str]) -> set[str]:
         """In the graph that `do` has cut."""
@@ -80,51 +82,65 @@ class Inference:
         return found
 
     @cached_property
-    def tables(self) -> Mapping[str, Scaled]:
-        if self.is_numeric:
-            return self.compiled.integers  # type: ignore[return-value]
-        return self._symbolic.tables
+    def values(self) -> list[Exact | None]:
+        """One for each row. In symbols they are multiplied out only when asked for, and may prove too large."""
+        return self._values(self._symbolic.ratio)
+
+    @property
+    def tables(self) -> Mapping[str, Any]:
+        """For each linked node, its `Scaled` table."""
+        return self.compiled.integers if self.is_numeric else self._symbolic.tables
 
     @cached_property
-    def rows(self) -> list[Row]:
-        """In symbols, they are multiplied out only now, and may prove too large."""
-        states, count = self.network.states, self.network.size(self._free)
-        tops, scale = self._run(self.numerator)
-        bottoms, other_scale = self._run(self.denominator) if self.denominator else ((), 1)
-        divide = Fraction if self.is_numeric else self._symbolic.ratio
-        given = {arg.var: arg.state if isinstance(arg, State) else "" for arg in (*self.do, *self.given)}
-        event = {arg.var: arg.state if isinstance(arg, State) else "" for arg in self.event}
-        rows = []
-        for i, condition in enumerate(itertools.product(*map(states.__getitem__, self._ranging))):
-            shares = tops[i * count : (i + 1) * count]
-            total = sum(shares) if self.by_sum else bottoms[i] * scale if self.denominator else scale
-            for setting, share in zip(itertools.product(*map(states.__getitem__, self._free)), shares):
-                if all(event[v] in ("", state) for v, state in zip(self._free, setting)):
-                    value = divide(share * other_scale, total) if self._possible[i] and total else None
-                    rows.append(
-                        Row(event | dict(zip(self._free, setting)), given | dict(zip(self._ranging, condition)), value)
-                    )
-        if all(row.value is None for row in rows):
-            raise self._impossible()
-        return rows
-
-    @cached_property
-    def _symbolic(self) -> Any:
+    def _symbolic(self) -> SymbolicTables:
         from bnsym.algebra.symbolic import SymbolicTables
 
         return SymbolicTables(self.network, self.nodes, self._fixed)
 
-    def _run(self, elimination: Elimination) -> tuple[Sequence[Any], Any]:
-        """The entries, and what they are all to be divided by. A sum of them needs no scale."""
+    @cached_property
+    def rows(self) -> list[Row]:
+        def settings(args: Sequence[Arg]) -> list[dict[str, str]]:
+            choices = ([arg.state] if isinstance(arg, State) else self.network.states[arg.var] for arg in args)
+            return [dict(zip((arg.var for arg in args), states)) for states in itertools.product(*choices)]
+
+        cases = itertools.product(settings((*self.do, *self.given)), settings(self.event))
+        return [Row(event, given, value) for (given, event), value in zip(cases, self.values)]
+
+    def _values(self, divide: Callable[[Any, Any], Exact]) -> list[Exact | None]:
         tables = self.tables
-        scale = 1 if self.by_sum else math.prod([tables[v].denominator for v in elimination.nodes])
-        return elimination.run(lambda v: tables[v].factor, prune=not self.do), scale
 
-    def _numbered(self, args: Sequence[Arg]) -> dict[str, int]:
-        states = self.network.states
-        return {arg.var: states[arg.var].index(arg.state) for arg in args if isinstance(arg, State)}
+        def run(elimination: Elimination) -> tuple[Sequence[Any], Any]:
+            """The entries, and what they are all to be divided by. That cancels from a share of their sum."""
+            scale = 1 if self.by_sum else math.prod([tables[v].denominator for v in elimination.nodes])
+            return elimination.run(lambda v: tables[v].factor, prune=not self.do), scale
 
-    def _linked(self, targets: list[str]) -> list[str]:
+        tops, scale = run(self.numerator)
+        bottoms, other_scale = run(self.denominator) if self.denominator else ((), 1)
+        wanted, count = [0], 1
+        for v in self._free:
+            size = self.compiled.sizes[v]
+            states = [self._chosen[v]] if v in self._chosen else range(size)
+            wanted, count = [place * size + state for place in wanted for state in states], count * size
+        values: list[Exact | None] = []
+        for i, possible in enumerate(self._possible):
+            shares = tops[i * count : (i + 1) * count]
+            total = sum(shares) if self.by_sum else bottoms[i] * scale if self.denominator else scale
+            values += [divide(shares[j] * other_scale, total) if possible and total else None for j in wanted]
+        if all(value is None for value in values):
+            raise self._impossible()
+        return values
+
+    def _split(self, args: Sequence[Arg]) -> tuple[dict[str, int], list[str]]:
+        """The number of each state that is named, and the variables that range."""
+        states, fixed, ranging = self.network.states, {}, []
+        for arg in args:
+            if isinstance(arg, State):
+                fixed[arg.var] = states[arg.var].index(arg.state)
+            else:
+                ranging.append(arg.var)
+        return fixed, ranging
+
+    def _linked(self, targets: list[str]) -> set[str]:
         """The tables that share an unobserved variable with a target, directly or not. The others are a constant."""
         dag, known = self.network.dag, self.forced.union(self.observed)
         parents, children = dag.parents, dag.children
@@ -138,15 +154,14 @@ class Inference:
                         if w not in reached and w not in known:
                             reached.add(w)
                             todo.append(w)
-        return dag.sorted(linked)
+        return linked
 
-    def _possible_conditions(self) -> list[bool]:
-        """In numbers, the elimination itself shows whether the linked tables rule a condition out."""
-        linked = set(self.nodes) if self.is_numeric else ()
-        unchecked = [v for v in self.observed if v not in linked]
-        settings = itertools.product(*(range(self.compiled.sizes[v]) for v in self._ranging))
+    def _possible_conditions(self, observed: list[str]) -> list[bool]:
+        if not observed:
+            return [True] * self.network.size(self._ranging)
+        settings = itertools.product(*[range(self.compiled.sizes[v]) for v in self._ranging])
         possible = [
-            support.possible(self.network, self._fixed | dict(zip(self._ranging, setting)), unchecked)
+            support.possible(self.network, self._fixed | dict(zip(self._ranging, setting)), observed)
             for setting in settings
         ]
         if not any(possible):

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Collection, Iterable, Mapping
+from operator import mul
 
 from bnsym.algebra.compiled import Compiled
 from bnsym.algebra.elimination import Elimination
@@ -12,9 +14,10 @@ from bnsym.model.network import Network
 
 def possible(network: Network, fixed: Mapping[str, int], observed: Iterable[str]) -> bool:
     """Whether the observed nodes can take their fixed states. Any other fixed node is taken as set from outside."""
-    compiled = network.derived(Compiled)
     constraints = _constraints(network, fixed, observed)
-    return not constraints or bool(Elimination(network, constraints, fixed).run(compiled.support.__getitem__)[0])
+    if not constraints or _is_easily_met(network, constraints, dict(fixed)):
+        return True
+    return bool(Elimination(network, constraints, fixed).run(network.derived(Compiled).support.__getitem__)[0])
 
 
 def impossible(network: Network, fixed: Mapping[str, int], forced: Collection[str] = ()) -> BnsymError:
@@ -51,3 +54,17 @@ def _constraints(network: Network, fixed: Mapping[str, int], observed: Iterable[
                 if zeros[p]:
                     found.append(p)
     return found
+
+
+def _is_easily_met(network: Network, constraints: Iterable[str], setting: dict[str, int]) -> bool:
+    """Goes up from the observations, giving each node's parents the first states that allow it. It never goes back."""
+    compiled = network.derived(Compiled)
+    for v in reversed(network.dag.sorted(constraints)):
+        strides, allowed = compiled.support[v]
+        for states in itertools.product(*[(setting[u],) if u in setting else compiled.reachable(u) for u in strides]):
+            if allowed[sum(map(mul, states, strides.values()))]:
+                setting.update(zip(strides, states))
+                break
+        else:
+            return False
+    return True

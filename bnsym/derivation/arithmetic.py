@@ -16,7 +16,6 @@ from bnsym.document.blocks import Table, Text
 from bnsym.document.maths import DOT, PLUS, Math, Numeral, Sign
 from bnsym.document.numbers import Shown
 from bnsym.document.terms import show
-from bnsym.document.wording import say
 from bnsym.kernel.terms import Arg, Index, Plus, State, Term, substitute
 from bnsym.model.network import Network
 
@@ -83,11 +82,8 @@ class Arithmetic:
         for (setting, cell), outcome in zip(rows, outcomes):
             cells: list[Math] = [*(State(v, setting[v]) for v in scope), cell.math]
             body.append([[math] for math in (*cells, *[maths.Row(outcome)] * any(outcomes))])
-        return Table(
-            [*([math] for math in header), *[say("")] * any(outcomes)],
-            body,
-            "c" * len(scope) + "l" * (1 + any(outcomes)),
-        )
+        headings: list[Text] = [[math] for math in header]
+        return Table(headings + [[]] * any(outcomes), body, "c" * len(scope) + "l" * (1 + any(outcomes)))
 
     def outcome(self, cell: Cell) -> list[Math]:
         """= 0.18, or nothing if there is nothing to work out."""

@@ -46,10 +46,11 @@ class Posterior(Answer):
     @property
     def exact(self) -> Exact:
         """The answer to a question about one event: a fraction, or a ratio of polynomials."""
-        (row, *others) = self.rows
-        if others or row.value is None:
+        inference = self.inference
+        values = inference.values if inference.is_numeric else [row.value for row in self.rows]
+        if len(values) > 1 or values[0] is None:
             raise BnsymError("this question has a value for each of several rows", "Name a state for each variable.")
-        return row.value
+        return values[0]
 
     @property
     def value(self) -> Any:

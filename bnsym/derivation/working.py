@@ -62,7 +62,7 @@ class Working:
         """Below full detail, the last so many lines, or all of them, become one step with this reason."""
         first = len(self._written) - last if last else 1
         self._written[first:] = [written._replace(detail="full", telling=False) for written in self._written[first:]]
-        summary = [reason] if isinstance(reason, str) else reason
+        summary: Text = [reason] if isinstance(reason, str) else reason
         self._written[-1] = self._written[-1]._replace(detail="brief", summary=summary)
 
     def mark(self, marks: Marks) -> None:

@@ -11,12 +11,13 @@ from bnsym import limits
 from bnsym.errors import BnsymError, listed
 from bnsym.formats.draft import NO_NAME
 from bnsym.formats.rows import as_weights
+from bnsym.kernel.terms import Symbol
+from bnsym.model import tables
 from bnsym.model.formulas import decimal_text, formula_text
-from bnsym.model.network import Key, Network, Row
+from bnsym.model.network import Key, Network
 from bnsym.model.states import BOOLEAN
 
 _PRECISION = 17  # as many digits as a float can use
-_CERTAIN = (Fraction(1),)
 _SPELLED = {"<=": "le_", ">=": "ge_", "<": "lt_", ">": "gt_", "+": "_plus", "%": "_percent", "'": "_prime"}
 
 
@@ -89,22 +90,24 @@ class Export:
         """v's rows, with the last parent fastest."""
         network, size = self.network, 0
         limits.TABLE.enforce(network.size([v, *network.parents[v]]), f"the table of {v}")
-        table, width = network.tables.get(v, {}), len(self.states[v])
+        table = network.tables.get(v, {})
         for key in network.keys(v):
-            row = table.get(key) or (None,) * width if width > 1 else _CERTAIN
-            if id(row) not in self._numerals:
-                self._numerals[id(row)] = self._decimals(id(row), self._numbers(v, key, row))
+            row = table.get(key)
+            if row is None or id(row) not in self._numerals:
+                self._numerals[id(row)] = self._decimals(id(row), self._numbers(v, key))
             text = separator.join(self._numerals[id(row)])
             size += len(text)
             limits.OUTPUT.enforce(size, f"the table of {v}")
             yield text
 
-    def _numbers(self, v: str, key: Key, row: Row) -> list[Fraction]:
+    def _numbers(self, v: str, key: Key) -> list[Fraction]:
         """Any number in place of a symbol would give wrong answers later, so a symbol is refused."""
+        row = tables.row(self.network, v, key)
         for state, entry in zip(self.network.states[v], row):
             if not isinstance(entry, Fraction):
                 given = ", ".join(f"{p}={s}" for p, s in zip(self.network.parents[v], key))
-                value = "has no value" if entry is None else f"is {formula_text(entry, '^')[:80]}"
+                is_open = isinstance(entry, Symbol) and entry.entry
+                value = "has no value" if is_open else f"is {formula_text(entry, '^')[:80]}"
                 raise BnsymError(
                     f"{self.title} cannot hold symbols, and P({v}={state}{' | ' * bool(given)}{given}) {value}",
                     "Give every entry a number, or write .bn, which holds symbols, or .dot for the graph alone.",

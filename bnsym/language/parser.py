@@ -18,7 +18,7 @@ from bnsym.language.builder import Builder
 from bnsym.language.statements import Entry, Statement
 from bnsym.parsers import lalr
 
-_AFTER_A_NODE = ("RIGHT", "LEFT", "COMMA", "_INDEPENDENT")
+AFTER_A_NODE = ("RIGHT", "LEFT", "COMMA", "_INDEPENDENT")
 
 
 class Source(NamedTuple):
@@ -58,7 +58,9 @@ class Parsed(NamedTuple):
 
 @cache
 def grammar() -> Lark:
-    return lalr("bnsym", lexer="basic", transformer=Builder())
+    lark = lalr("bnsym", lexer="basic", transformer=Builder())
+    lark.lexer = lark.parser.lexer  # or `lex` would build a new one at each call
+    return lark
 
 
 def parse(text: str, file: str = "<input>", first_line: int = 1) -> Iterator[Parsed]:
@@ -85,13 +87,13 @@ def _statement(tokens: list[Token], whole: Source) -> Parsed:
     with source.blamed():
         try:
             for at, token in enumerate(tokens):
-                if token in diagnostics.USAGE and (at or (len(tokens) > 1 and tokens[1].type in _AFTER_A_NODE)):
+                if token in diagnostics.USAGE and (at or (len(tokens) > 1 and tokens[1].type in AFTER_A_NODE)):
                     token.type = "NAME"
                 if (depth := depth + diagnostics.depth_change(token)) > limits.NESTING.most:
                     limits.NESTING.enforce(depth, "this term")
                 parser.feed_token(token)
             at = len(tokens)
-            statement: Statement = parser.feed_eof(tokens[-1])
+            statement: Statement = parser.feed_token(Token("$END", ""))
         except UnexpectedToken as error:
             if tokens[0].type in ("CHECK", "PROVE", "SOLVE") and error.token == ",":
                 diagnostics.check_decimal_commas(source.text)

@@ -102,7 +102,7 @@ class Network:
 
     def size(self, nodes: Iterable[str]) -> int:
         """How many joint settings the nodes have."""
-        return math.prod(len(self.states[v]) for v in nodes)
+        return math.prod(map(len, map(self.states.__getitem__, nodes)))
 
     def free_parameters(self, v: str) -> int:
         return (len(self.states[v]) - 1) * self.size(self.parents[v])

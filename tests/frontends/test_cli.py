@@ -76,3 +76,10 @@ def test_a_sheet_in_numbers_loads_no_heavy_library():
         "print({'sympy', 'numpy', 'flint', 'prompt_toolkit'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).endswith("set()\n")
+
+
+@pytest.mark.parametrize("extension", ["bif", "xmlbif", "net", "xdsl", "bn"])
+def test_a_remainder_that_was_never_typed_is_converted_too(extension, tmp_path):
+    sheet = "A -> B; P(A) = 0.2; P(B | A) = 0.9; P(~B | ~A) = 0.9"
+    assert run("convert", "-", out := tmp_path / f"out.{extension}", input=sheet).exit_code == 0
+    assert '"9/13"' in run("solve", out, "-e", "P(+A | +B)", "--to", "json").stdout

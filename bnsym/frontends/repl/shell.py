@@ -19,7 +19,7 @@ from bnsym.errors import BnsymError, did_you_mean, listed
 from bnsym.frontends.progress import Progress
 from bnsym.frontends.repl import guide, screen
 from bnsym.language import statements as s
-from bnsym.language.parser import _AFTER_A_NODE, grammar, parse
+from bnsym.language.parser import AFTER_A_NODE, grammar, parse
 from bnsym.language.script import Line
 from bnsym.language.writer import name_text
 from bnsym.session import Session
@@ -37,7 +37,7 @@ def command_in(line: str) -> re.Match[str] | None:
     """The command, its ! and its argument. In `why -> B` there is none, as why is a node."""
     found = _COMMAND.fullmatch("help" if line.strip() == "?" else line)
     with suppress(UnexpectedCharacters):
-        if found and any(token.type in _AFTER_A_NODE for token in itertools.islice(grammar().lex(found[3] or ""), 1)):
+        if found and any(token.type in AFTER_A_NODE for token in itertools.islice(grammar().lex(found[3] or ""), 1)):
             return None
     return found
 
