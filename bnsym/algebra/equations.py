@@ -56,6 +56,7 @@ class Equation:
         self.cleared = ring.times(a, d / common), ring.times(c, b / common)
         self.difference = self.cleared[0] - self.cleared[1]
         self.divisors = divisors
+        roots.DEGREE.enforce(int(self.difference.degrees()[x]), "this equation")
         found = factorize(ring, self.difference)[1] if self.difference else []
         self.factors = [(self._monic(factor), n) for factor, n in found if x in used(factor)]
         self.others = [factor for factor, _ in found if x not in used(factor)]

@@ -1,0 +1,89 @@
+import json
+from fractions import Fraction
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import bnsym
+from bnsym.document.options import DETAILS
+from tests.symbols import at, evaluate, point_inside, sheets, single_event
+
+COLLIDER = "B -> G <- M"
+OR = f"{COLLIDER}; P(G | B, M) = 1; P(G | B, ~M) = 1; P(G | ~B, M) = 1; P(G | ~B, ~M) = 0"
+EXPLAINING = "compare P(+M | +G), P(+M | +G, +B)"
+
+
+def sign(x):
+    return (x > 0) - (x < 0)
+
+
+def prose(answer):
+    return " ".join(str(answer).split())
+
+
+@settings(max_examples=80)
+@given(sheets(), st.randoms(use_true_random=True))
+def test_the_relation_or_the_condition_agrees_with_brute_force(sheet, rng):
+    (left, first), (right, second) = single_event(rng, sheet), single_event(rng, sheet)
+    answer = bnsym.parse(sheet).ask(f"compare {left}, {right}")
+    (fields,) = json.loads(answer.to("json"))["answers"]
+    assert answer.to("text", detail=rng.choice(DETAILS))
+    for _ in range(4):
+        point = point_inside(rng, answer.network)
+        network = at(answer.network, point)
+        difference = first(network) - second(network)
+        assert evaluate(fields["difference"], point) == difference
+        if answer.relation:
+            assert answer.relation == "=><"[sign(difference)]
+        else:
+            assert sign(evaluate(fields["condition"], point)) == sign(difference)
+
+
+def test_explaining_away_has_the_textbook_condition():
+    answer = bnsym.parse(COLLIDER).ask(EXPLAINING)
+    assert answer.relation is None
+    assert answer.condition.text() == "θ_G_B_notM*θ_G_notB_M - θ_G_B_M*θ_G_notB_notM"
+
+
+@pytest.mark.parametrize(
+    ("sheet", "question", "relation"),
+    [
+        (OR, EXPLAINING, ">"),
+        (COLLIDER, "compare P(+M), P(+M | +B)", "="),
+        (COLLIDER, "compare P(+M | do(+G)), P(+M)", "="),
+        (COLLIDER, "compare P(+M, +G), P(+G)", "<"),
+        ("A -> B; states A: x, y, z", "compare P(A=z, +B), P(+B)", "<"),
+        ("A -> B; P(A) = 1/n; P(B | A) = 1; P(B | ~A) = 0.2", "compare P(+A | +B), P(+A)", ">"),
+        ("node A, B, C; P(A) = q; P(B) = 0.5; P(C) = 2*q", "compare P(+A), P(+B)", "<"),  # C keeps q below 1/2
+        ("node A, B; P(A) = q; P(B) = 0.5", "compare P(+A), P(+B)", None),
+        ("node A, B; P(A) = 2^-n; P(B) = 1/2^n", "compare P(+A), P(+B)", "="),
+        ("node A, B; P(A) = 2^-n; P(B) = 1/n", "compare P(+A), P(+B)", None),
+    ],
+)
+def test_relations(sheet, question, relation):
+    assert bnsym.parse(sheet).ask(question).relation == relation
+
+
+def test_numbers_are_compared_exactly():
+    answer = bnsym.parse("node A, B; P(A) = 1/3; P(B) = 0.33333333333333333333").ask("compare P(+A), P(+B)")
+    assert (answer.relation, answer.difference) == (">", Fraction(1, 3 * 10**20))
+
+
+def test_one_symbol_gets_its_ranges():
+    text = prose(bnsym.parse("A -> B; P(A) = 1/n; P(B | A) = 1; P(B | ~A) = 0.2").ask("compare P(+A | +B), P(~A | +B)"))
+    assert "> P(−a | +b) when 1 < n < 6" in text
+    assert "< P(−a | +b) when n > 6" in text
+    assert "equal when n = 6" in text
+
+
+def test_a_square_gives_a_weak_inequality():
+    net = bnsym.parse("A -> B, C; P(B | A) = q; P(B | ~A) = r; P(C | A) = q; P(C | ~A) = r")
+    answer = net.ask("compare P(+B | +C), P(+B)")
+    assert answer.relation is None
+    assert "P(+b | +c) ≥ P(+b), with equality exactly when r = q" in prose(answer)
+
+
+def test_a_whole_variable_is_refused():
+    with pytest.raises(bnsym.BnsymError, match=r"single events(.|\n)*\+M or ~M"):
+        bnsym.parse(COLLIDER).ask("compare P(M), P(+M | +G)")
