@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Iterator, Sequence
 
 from bnsym.derivation import figures, refutation_solution, shapes
@@ -84,7 +85,7 @@ def figure(network: Network, facts: Sequence[Fact]) -> Iterator[Block]:
 
 def sentence(verdict: Text) -> Text:
     """An independence's verdict, without its opening word."""
-    first, *rest = (inline for inline in verdict if not isinstance(inline, Strong) and inline != " ")
+    first, *rest = itertools.dropwhile(lambda inline: isinstance(inline, Strong) or inline == " ", verdict)
     return [first.lstrip() if isinstance(first, str) else first, *rest]
 
 

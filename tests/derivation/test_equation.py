@@ -73,6 +73,11 @@ def test_an_independence_is_proved_the_way_round_it_was_typed(x, y):
     assert "is blocked" in prose(text)
 
 
+def test_the_product_form_names_its_independence_and_its_path():
+    text = prose("A -> C <- B\nP(A, B) = P(A) P(B)?")
+    assert "says that A ⫫ B. The only path, A → C ← B, is blocked: the collider C is not observed." in text
+
+
 def test_dropping_a_condition_cites_its_independence():
     text = f"{CHAIN}P(C | A) = sum[B] P(C | B) P(B | A)?"
     assert record(text)["independences"] == [{"x": ["C"], "y": ["A"], "given": ["B"]}]
