@@ -16,6 +16,7 @@ Numbers: TypeAlias = tuple[Fraction, ...]
 
 _FURTHEST, _MOST_TIMES = Fraction(1, 5), 3  # that an entry moves, and that it grows or shrinks
 _SWEEPS = 2
+_FEW_ROWS = 8  # in a table where even the stronger of two causes stays the stronger
 
 
 def nudged(rows: Sequence[tuple[Key, Numbers]], kept: Collection[Fraction], chance: Chance) -> dict[Numbers, Numbers]:
@@ -59,11 +60,13 @@ def _unit(value: Fraction) -> Fraction:
 
 
 def _rivals(rows: Sequence[tuple[Key, Numbers]]) -> dict[Numbers, set[Numbers]]:
-    """For each row, those whose parents differ from its own in one place at most."""
+    """For each row, those whose parents differ from its own in one place at most. In a small table, all the others."""
     lines: dict[tuple[int, Key], set[Numbers]] = defaultdict(set)
     for key, row in rows:
-        for i in range(len(key) or 1):
-            lines[i, key[:i] + key[i + 1 :]].add(row)
+        for line in (
+            [(i, key[:i] + key[i + 1 :]) for i in range(len(key))] if key and len(rows) > _FEW_ROWS else [(0, ())]
+        ):
+            lines[line].add(row)
     rivals: dict[Numbers, set[Numbers]] = defaultdict(set)
     for line in lines.values():
         for row in line:

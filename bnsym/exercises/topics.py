@@ -23,7 +23,6 @@ from bnsym.model.paths import classify
 
 T = TypeVar("T")
 Routes: TypeAlias = Sequence[Sequence[str]]
-_MOST_USES = 2  # questions about one pair of nodes
 _CLEARLY = Fraction(1, 50)  # by which two probabilities differ, so that a slip shows in the answer
 
 
@@ -62,13 +61,13 @@ class Setter:
     def independence(self, n: int) -> Iterator[Exercise]:
         for x, y, given, opened in self._separations(_nth(self.level.observed, n)):
             if any(opened) != self.verdicts[n]:
-                yield self._about_pair(independence_text([x], [y], given), x, y, given)
+                yield self._about_pair(independence_text([x], [y], given), x, y, given, not any(opened))
 
     def paths(self, n: int) -> Iterator[Exercise]:
         """Of several paths, some are open and some are not. A lone path is more than a trio."""
         for x, y, given, opened in self._separations(self.level.observed[0]):
             if any(opened) != all(opened) if opened[1:] else len(hardness.routes(self.dag, [x], [y])[0]) > 3:
-                yield self._about_pair(paths_text(x, y, given), x, y, given)
+                yield self._about_pair(paths_text(x, y, given), x, y, given, not any(opened))
 
     def blanket(self, n: int) -> Iterator[Exercise]:
         """It has a parent, a child and a co-parent, and leaves some node out."""
@@ -120,12 +119,14 @@ class Setter:
     def structure(self, n: int) -> Iterator[Exercise]:
         """The moral graph, a separating set and the CPDAG, and then more separating sets."""
         if n in (0, 2):
-            if len(v_structures(self.dag)) == self.level.v_structures and (n == 0 or self._has_each_kind_of_edge()):
+            unmarried = [(a, b) for a, _, b in v_structures(self.dag)]
+            enough = len(unmarried) == len(set(unmarried)) == self.level.v_structures
+            if enough and (n == 0 or self._has_each_kind_of_edge()):
                 yield Exercise("cpdag" if n else "moralize", [])
             return
         for x, y, _ in self.chance.shuffled(self._pairs):
             if not separation.separated(self.dag, [x], [y]):
-                yield Exercise(f"separate {x} from {y}", [((x, y), use) for use in range(_MOST_USES)])
+                yield Exercise(f"separate {x} from {y}", [((x, y), True), ((x, y), False)])
 
     def _has_each_kind_of_edge(self) -> bool:
         """One that can be turned round, and one that cannot because of a v-structure above it."""
@@ -133,14 +134,10 @@ class Setter:
         covered = any({a, *dag.parents[a]} == set(dag.parents[b]) for a, b in dag.edges)
         return covered and any(len(dag.parents[d]) == 1 for _, c, _ in v_structures(dag) for d in dag.children[c])
 
-    def _about_pair(self, text: str, x: str, y: str, given: Sequence[str]) -> Exercise:
-        """No two have the same evidence, or they would turn on the same trio. Hard evidence is scarce: two may."""
-        evidence = self._use(frozenset(given), 1 + (self.level.name == "hard"))
-        return Exercise(text, [self._use((x, y), _MOST_USES), evidence, (x, y, tuple(given))])
-
-    def _use(self, subject: Hashable, most: int) -> Hashable:
-        """The first that is not taken, if there is one."""
-        return subject, next((use for use in range(most) if (subject, use) not in self._asked), 0)
+    def _about_pair(self, text: str, x: str, y: str, given: Sequence[str], holds: bool) -> Exercise:
+        """A pair comes back only with the other verdict. So may evidence, but only at hard, where it is scarce."""
+        evidence = frozenset(given), self.level.name == "hard" and holds
+        return Exercise(text, [((x, y), holds), evidence])
 
     @cached_property
     def _pairs(self) -> list[tuple[str, str, Routes]]:
@@ -151,7 +148,8 @@ class Setter:
 
     def _separations(self, observed: int) -> Iterator[tuple[str, str, Sequence[str], list[bool]]]:
         """With whether each path is open. Pairs that have not been asked about come first."""
-        for x, y, routes in sorted(self.chance.shuffled(self._pairs), key=lambda p: (p[:2], 0) in self._asked):
+        pairs = self.chance.shuffled(self._pairs)
+        for x, y, routes in sorted(pairs, key=lambda p: any((p[:2], holds) in self._asked for holds in (True, False))):
             if (x, y, observed) not in self._evidence:
                 self._evidence[x, y, observed] = list(self._worth_observing(x, y, routes, observed))
             yield from ((x, y, *evidence) for evidence in self.chance.shuffled(self._evidence[x, y, observed]))

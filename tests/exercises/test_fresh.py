@@ -170,10 +170,11 @@ def test_no_question_is_repeated_even_in_other_words(level):
 
 
 @each_level
-def test_the_same_evidence_does_not_keep_coming_back(level):
+def test_evidence_or_a_pair_comes_back_only_as_a_contrast(level):
     for sheet in sheets(level):
-        uses = Counter((n.name, q.given) for q, n in sheet if isinstance(q, s.Independence | s.Paths))
-        assert max(uses.values()) <= 1 + (level == "hard")
+        found = [(n.name, q, holds(q, n)) for q, n in sheet if isinstance(q, s.Independence)]
+        assert len({(name, q.given, level == "hard" and yes) for name, q, yes in found}) == len(found)
+        assert len({(name, q.x, q.y, yes) for name, q, yes in found}) == len(found)
 
 
 def test_no_table_gives_a_factorization_away():

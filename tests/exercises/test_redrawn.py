@@ -22,7 +22,7 @@ P(Cloudy) = 0.5
 P(Sprinkler | Cloudy) = 0.1;  P(~Sprinkler | ~Cloudy) = 50%
 P(Rain | Cloudy) = 0.8;  P(Rain | ~Cloudy) = 1/3
 P(Wet | Sprinkler, Rain) = 0.99;  P(Wet | Sprinkler, ~Rain) = 0.9
-P(Wet | Rain, ~Sprinkler) = 0.9;  P(Wet | ~Sprinkler, ~Rain) = 0
+P(Wet | Rain, ~Sprinkler) = 0.8;  P(Wet | ~Sprinkler, ~Rain) = 0
 P(Slippery | Wet) = 1;  P(Slippery | ~Wet) = 0.05
 """
 
@@ -45,9 +45,9 @@ def sign(x):
     return (x > 0) - (x < 0)
 
 
-@given(st.lists(st.lists(st.integers(0, 9), min_size=3, max_size=3).filter(any), min_size=4, max_size=4), st.integers())
+@given(st.lists(st.lists(st.integers(0, 9), min_size=3, max_size=3).filter(any), min_size=9, max_size=9), st.integers())
 def test_nudging_keeps_sums_certainties_and_directions(weights, seed):
-    old = dict(zip(itertools.product("tf", repeat=2), (tuple(Fraction(w, sum(r)) for w in r) for r in weights)))
+    old = dict(zip(itertools.product("abc", repeat=2), (tuple(Fraction(w, sum(r)) for w in r) for r in weights)))
     moved = nudged(list(old.items()), (), Chance(seed))
     for key, row in old.items():
         assert sum(moved[row]) == 1
