@@ -149,7 +149,7 @@ def wrapped(prose: Prose, width: float, ruler: Ruler) -> list[Prose]:
             rows += [[]] if rows[-1] else []
             used, size = 0, prose_width(word, ruler)
         for span in word:
-            _append(rows[-1], span)
+            append(rows[-1], span)
         used += size
     return rows
 
@@ -183,7 +183,8 @@ def _trimmed(span: Span) -> Span:
     return unindented(span) if isinstance(span, list) else type(span)(span_text(span).lstrip(" "))
 
 
-def _append(prose: Prose, span: Span) -> None:
+def append(prose: Prose, span: Span) -> None:
+    """Runs it into the last span, if that is of its kind."""
     last = prose[-1] if prose else None
     if isinstance(last, list) and isinstance(span, list):
         prose[-1] = last + span

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from bnsym.document.blocks import Document
 from bnsym.document.options import Options
 from bnsym.render.boxes import printable
-from bnsym.render.latex_blocks import BODY, NOTES, Room, Writer, lines_of, prose
-from bnsym.render.latex_parts import Part, assembled, pages
+from bnsym.render.latex_blocks import BODY, LINE, NOTES, Room, Writer, lines_of, prose
+from bnsym.render.latex_parts import Part, assembled, height, pages
 from bnsym.render.metrics import BOLD
 from bnsym.render.preamble import opening, preamble
 from bnsym.render.spelling import Speller, spellers
@@ -18,7 +18,7 @@ __all__ = ["needs_unicode_engine", "preamble", "write"]
 
 # In points. A fragment that is not told its width must fit beamer's, the narrowest of the usual classes.
 PAGE, SLIDE, ANY_CLASS, NARROWEST = 460.0, 398.0, 300.0, 120.0
-FRAME, TITLE_LINE, LONGEST_TITLE = 234.0, 16.0, 3
+FRAME, TITLE_LINE, LONGEST_TITLE = 240.0, 16.0, 3
 HEADING = BODY.scaled(1.1 * BOLD)
 
 
@@ -33,7 +33,7 @@ def write(document: Document, options: Options) -> Iterator[str]:
     title = printable(document.title) if not options.fragment else ""
     if options.slides:
         body = [_title_frame(title)] if title else []
-        body += [frame for spell in spellers(document, options) for frame in _frames(spell, width)]
+        body += _slides(spellers(document, options), width)
     else:
         room = Room(width, 190, 190) if options.fragment and not options.width else Room(width, 290, 400)
         body = ["\\par\\begingroup\\bnspacing"]
@@ -69,15 +69,29 @@ def _title_frame(title: str) -> str:
     return f"\\begin{{frame}}\n\\centering{size}\\bfseries {prose([title], SLIDE / 2)}\\par\n\\end{{frame}}"
 
 
-def _frames(spell: Speller, width: float) -> Iterator[str]:
-    """A question too long for a title is cut short there, and given whole on the first frame."""
-    heading = spell.heading()
-    rows = lines_of(heading, width, HEADING) if heading else []
-    long = len(rows) > LONGEST_TITLE
-    title = prose([*rows[0], " …"] if long else heading, width, HEADING)
-    room = FRAME - TITLE_LINE * (2 if long else len(rows)) - 4 * bool(rows)
-    writer = Writer(spell, Room(width, room - 30, room - 30, framed=True))
-    parts = _with_legend(writer, (writer.flowing(heading, width) if long else []) + writer.solution())
-    for page in pages(parts, room) if parts or heading else ():
-        named = f"\\frametitle{{{title}}}\n" if title else ""
-        yield f"\\begin{{frame}}[t]\n{named}\\bnspacing\n{assembled(page, reveal=True)}\n\\end{{frame}}"
+def _slides(spells: Iterable[Speller], width: float) -> Iterator[str]:
+    """Prose gathers on frames without a title, but a line or two of it opens the next question's frame."""
+    waiting: list[Part] = []
+    for spell in spells:
+        heading = spell.heading()
+        rows = lines_of(heading, width, HEADING) if heading else []
+        long = len(rows) > LONGEST_TITLE  # it is cut short in the title, and given whole on the first frame
+        room = FRAME - TITLE_LINE * (2 if long else max(1, len(rows)))
+        writer = Writer(spell, Room(width, room - 30, room - 30, framed=True))
+        parts = _with_legend(writer, (writer.flowing(heading, width) if long else []) + writer.solution())
+        if not heading:
+            waiting += parts
+            continue
+        if height(waiting) > 3 * LINE:
+            yield from _frames("", waiting, FRAME - TITLE_LINE)
+            waiting = []
+        yield from _frames(prose([*rows[0], " …"] if long else heading, width, HEADING), waiting + parts, room)
+        waiting = []
+    if waiting:
+        yield from _frames("", waiting, FRAME - TITLE_LINE)
+
+
+def _frames(title: str, parts: list[Part], room: float) -> Iterator[str]:
+    head = f"[t]\n\\frametitle{{{title}}}" if title else "[c]"
+    for page in pages(parts, room):
+        yield f"\\begin{{frame}}{head}\n\\bnspacing\n{assembled(page, reveal=True)}\n\\end{{frame}}"

@@ -37,6 +37,7 @@ NOTES, LABELS = BODY.scaled(SMALL), Metrics(10)
 LINE, PARSKIP, JOT, RULES = BODY.em * LEADING, 6.0, 5.0, 14.0
 GUTTER, LIST_MARGIN, NARROWEST_BESIDE, NARROWEST_CAPTION = 18.0, 32.0, 200.0, 95.0
 _TEX = TeX()
+_groups = itertools.count(1)
 
 
 class Room(NamedTuple):
@@ -60,7 +61,7 @@ def prose(text: Prose, width: float = math.inf, ruler: Metrics = BODY) -> str:
             first, *rest = inline_pieces(span, width, ruler)
             more = (r"\allowbreak " + _TEX.line(piece, TEXT) for piece in rest)
             tex = concatenated([_TEX.line(first, TEXT), *more]).replace("  ", " ")
-            parts.append(tex and "{}" * "".join(parts[-1:]).endswith("$") + f"${tex}$")
+            parts += [f"${tex}$"] if tex else []
         else:
             words = re.split(r"( +)", span_text(span))
             tex = "".join(
@@ -81,7 +82,6 @@ def lines_of(text: Prose, width: float, ruler: Metrics = BODY) -> list[Prose]:
 class Writer:
     def __init__(self, spell: Speller, room: Room) -> None:
         self.spell, self.room = spell, room
-        self._groups = itertools.count(1)
 
     def solution(self) -> list[Part]:
         section, width = self.spell.section, self.room.width
@@ -102,13 +102,20 @@ class Writer:
         return self.blocks([*verdict, *section.blocks], width)
 
     def blocks(self, sequence: Sequence[Block], width: float) -> list[Part]:
-        return [part for block in sequence for part in self.block(block, width)]
+        """A short paragraph stays with the figure or table that follows it."""
+        parts = [part for block in sequence for part in self.block(block, width)]
+        return [
+            part._replace(holds_next=True)
+            if (part.kind, after.kind) == ("text", "box") and part.height < 3 * LINE
+            else part
+            for part, after in zip(parts, parts[1:])
+        ] + parts[-1:]
 
     def block(self, block: Block, width: float) -> list[Part]:
         match block:
             case Paragraph(text):
-                *parts, last = self.paragraph(text, width) or [Part("text", "", 0)]
-                return [*parts, last._replace(holds_next=openings.leads_in(block))]
+                parts = self.paragraph(text, width)
+                return parts[:-1] + [last._replace(holds_next=openings.leads_in(block)) for last in parts[-1:]]
             case Subheading(text):
                 words = self.spell.prose(text)
                 size = LINE * len(lines_of(words, width / 1.2)) + 2 * PARSKIP
@@ -119,7 +126,7 @@ class Writer:
                 rows = lines(self.spell.line(formula), width, BODY, indent=2 * BODY.em)
                 if len(rows) == 1:
                     return [Part("display", rf"\[ {_TEX.line(rows[0])} \]", BODY.height(rows[0]) + AROUND_DISPLAY)]
-                return list(_rows(rows, "", next(self._groups)))
+                return list(_rows(rows, "", next(_groups)))
             case Steps():
                 return self.steps(block, width)
             case Table() | Figure():
@@ -144,7 +151,7 @@ class Writer:
         ]
 
     def items(self, items: Sequence[Sequence[Inline]], numbered: bool, width: float) -> list[Part]:
-        group, parts = next(self._groups), []
+        group, parts = next(_groups), []
         for number, item in enumerate(items, 1):
             for i, part in enumerate(self.paragraph(item, width - LIST_MARGIN)):
                 label = "[]" if i else f"[{number}.]" if numbered else ""
@@ -154,10 +161,11 @@ class Writer:
 
     def steps(self, steps: Steps, width: float) -> list[Part]:
         ladder = derivations.ladder(steps, self.spell, width - BODY.em / 2, BODY, NOTES)
-        group = next(self._groups)
+        group = next(_groups)
         hang = "" if ladder.left else r"\quad "
         parts = [
-            part._replace(holds_next=bool(ladder.rungs)) for part in _rows(ladder.above, "", group, r"\qquad\quad ")
+            part._replace(holds_next=len(ladder.above) < 3 and bool(ladder.rungs))
+            for part in _rows(ladder.above, "", group, r"\qquad\quad ")
         ]
         for number, rung in enumerate(ladder.rungs):
             first, *rest = _rows(rung.lines, hang, group)
@@ -168,8 +176,10 @@ class Writer:
                 first = first._replace(reason=r"\bnwhy{" + r"\\ ".join(reason) + "}", height=size)
             elif reason:
                 rest += [Part("row", rf"{hang}\qquad\bnwhy{{{line}}}", LINE + JOT, group) for line in reason]
-            *held, last = [first, *rest]
-            parts += [*(part._replace(holds_next=len(held) < 5) for part in held), last]
+            rows = [first, *rest]
+            short = height(rows[:-1]) < 6 * LINE
+            parts += [row._replace(holds_next=short or i == len(rung.lines)) for i, row in enumerate(rows[:-1], 1)]
+            parts.append(rows[-1])
         if ladder.qed and parts:
             parts[-1] = parts[-1]._replace(qed=True, height=parts[-1].height + LINE * (not ladder.beside))
         return parts
@@ -265,16 +275,19 @@ def _shelved(members: Sequence[Boxed], width: float, centred: bool = True) -> li
         if not shelves or sum(other.width + GUTTER for other in shelves[-1]) + member.width > width:
             shelves.append([])
         shelves[-1].append(member)
-    command, between = r"\bncentre" if centred else r"\smallskip", f"\\hspace{{{GUTTER:g}pt}}%\n"
+    opening, between = "\\bnplace{" + "\\centering" * centred, f"\\hspace{{{GUTTER:g}pt}}%\n"
     return [
-        Part("box", f"{command}{{%\n{between.join(m.tex for m in shelf)}}}", max(m.height for m in shelf) + LINE)
+        Part(
+            "box", f"{opening}%\n{between.join(m.tex for m in shelf)}}}", max(m.height for m in shelf) + LINE + PARSKIP
+        )
         for shelf in shelves
     ]
 
 
 def _beside(side: Sequence[Part], picture: Boxed) -> Part:
+    width = rf"\dimexpr\linewidth-{picture.width + GUTTER:.1f}pt"
     tex = (
-        f"\\begin{{minipage}}[t]{{\\dimexpr\\linewidth-{picture.width + GUTTER:.1f}pt}}\\bnspacing\\raggedright\n"
-        f"{assembled(side)}\n\\end{{minipage}}\\hfill\n\\raisebox{{2ex}}{{{picture.tex}}}\\par\\smallskip"
+        f"\\bnplace{{\\begin{{minipage}}[t]{{{width}}}\\bnspacing\\raggedright\n"
+        f"{assembled(side)}\n\\end{{minipage}}\\hfill\n\\raisebox{{2ex}}{{{picture.tex}}}}}"
     )
-    return Part("box", tex, max(height(side), picture.height) + 2 * PARSKIP)
+    return Part("box", tex, max(height(side), picture.height) + LINE)

@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 
 AROUND_DISPLAY = 24.0  # points above and below, together
 _SQUARE = r"$\square$"
+_MOST_ROWS = 30  # more than a frame holds
 _ROWS_AT_ONCE = 300  # amsmath holds a whole alignment in memory
 
 
@@ -42,7 +43,7 @@ def assembled(parts: Sequence[Part], reveal: bool = False) -> str:
             if kind in ("itemize", "enumerate"):
                 tex = f"\\begin{{{kind}}}\\setlength{{\\itemsep}}{{0pt}}\n{tex}\n\\end{{{kind}}}"
             if slide:
-                tex = f"\\onslide<{slide}->{{}}%\n{tex}"
+                tex = f"\\onslide<{slide}->\\relax\n{tex}"
         if kind not in ("row", "display"):
             output += ["\n\n", tex, "\\par\\nopagebreak" * members[-1][0].holds_next]
         elif previous in ("text", "row", "display"):
@@ -73,15 +74,25 @@ def height(parts: Sequence[Part]) -> float:
 
 
 def pages(parts: Sequence[Part], room: float) -> Iterator[list[Part]]:
-    """As many parts to a page as fit. Those that hold on to each other stay together if they can."""
-    page: list[Part] = []
-    for part in parts:
-        if page and height([*page, part]) > room:
-            cut = len(page)
-            while cut and page[cut - 1].holds_next:
-                cut -= 1
-            cut = cut if cut and height([*page[cut:], part]) <= room else len(page)
-            yield page[:cut]
-            page = page[cut:]
-        page.append(part)
-    yield page
+    """As many parts to a page as fit, but a derivation that could have one page to itself is not cut."""
+    start = 0
+    for end in range(1, len(parts)):
+        if height(parts[start : end + 1]) <= room:
+            continue
+        first, last = end, end + 1
+        while parts[end].kind == "row" and first > start and parts[first - 1].group == parts[end].group:
+            first -= 1
+        while last < min(len(parts), end + _MOST_ROWS) and parts[last].group == parts[end].group > 0:
+            last += 1
+        cuts = [(_released(parts, start, first), last), (_released(parts, start, end), end + 1)]
+        cut = next((cut for cut, reach in cuts if cut > start and height(parts[cut:reach]) <= room), end)
+        yield list(parts[start:cut])
+        start = cut
+    yield list(parts[start:])
+
+
+def _released(parts: Sequence[Part], start: int, cut: int) -> int:
+    """The nearest cut before this one that follows no part that holds on."""
+    while cut > start and parts[cut - 1].holds_next:
+        cut -= 1
+    return cut

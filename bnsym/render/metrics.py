@@ -34,7 +34,7 @@ def _widths(groups: dict[float, str]) -> dict[str, float]:
 # fmt: off
 _ROMAN = _widths({
     0.28: "!',.:;[]il|’‘·", 0.31: "fj" + PRIME, 0.34: "- \u00a0", 0.39: "()tI", 0.4: "rs", 0.45: "cez",
-    0.5: '?$*/0123456789\\ago{}"`∗∅–“”', 0.53: "Jkqvxyß", 0.56: "S^bdhnpu~", 0.63: "LZ", 0.68: "EFP¬", 0.73: "BCTw",
+    0.5: '?$*/0123456789\\ago{}"`∗†∅–“”', 0.53: "Jkqvxyß", 0.56: "S^bdhnpu~", 0.63: "LZ", 0.68: "EFP¬", 0.73: "BCTw",
     0.75: "AHNRUVXY_", 0.79: "DG&+<=>@KOQ−×≠≈≤≥∝∈⊥", 0.84: "#%m", 0.92: "M", 1.06: "W∑⫫", 1.34: "…⋯",
 })
 _ITALIC = _widths({
@@ -109,7 +109,7 @@ def is_tall(line: Line) -> bool:
 
 def _reach(line: Line, style: int) -> tuple[float, float]:
     """Above the baseline, and below it."""
-    up, down = 0.75, 0.3
+    up, down = 0.75, 0.25
     for box in line:
         match box:
             case Scripts([Atom("∑")]):
@@ -118,14 +118,14 @@ def _reach(line: Line, style: int) -> tuple[float, float]:
                 above, below = (
                     sum(sum(_reach(part, TEXT)) + 0.45 * (len(parts) > 1) for part in parts) for parts in (top, bottom)
                 )
-                above += 0.45
+                above += 0.4
             case Fraction():
                 above, below = 1.0, 0.55
             case Brace(body):
                 above, below = _reach(body, DISPLAY)
                 below += 1.75
-            case Marked(body):
-                above, below = (reach + 0.3 for reach in _reach(body, style))
+            case Marked(body, mark):
+                above, below = (reach + (0.15 if mark == "struck" else 0.33) for reach in _reach(body, style))
             case Fence(body) | Scripts(body):
                 above, below = _reach(body, style)
             case _:

@@ -53,6 +53,9 @@ class Name(NamedTuple):
         return [Scripts(base, sub, sup or [])] if sub or sup else base
 
 
+_RESERVED = (Name("P"), Name("Pr"), Name("Do"))
+
+
 def _letters(text: str) -> Atom:
     return Atom("ℓ" if text == "l" else text, "letters")
 
@@ -99,11 +102,11 @@ class Names:
         self.symbols[v], self.owners[name] = name, v
 
     def _is_free(self, name: Name) -> bool:
-        return name not in self.owners and name.lower() not in self.owners and name != Name("P")
+        return name not in self.owners and name.lower() not in self.owners and name not in _RESERVED
 
     def _abbreviations(self, v: str) -> Iterator[Name]:
         """LungCancer may be L, LC, Lu, Lun, L₁ and so on, and Weather2 is W₂."""
-        words = _WORDS.findall(v) or ["X"]
+        words = _WORDS.findall(v.replace("ℓ", "l")) or ["X"]
         initials = "".join(word[0] for word in words[:LONGEST]).upper()
         number = re.search(r"(?<![0-9])[0-9]{1,6}$", v)
         sub = number[0] if number else ""

@@ -37,7 +37,9 @@ def beside_figure(
     taken = 0
     for number, block in enumerate(blocks, 1):
         optional = number > len(verdict)
-        if not isinstance(block, Paragraph | Table | Items | Display) or (optional and tall < 2):
+        if not isinstance(block, Paragraph | Table | Items | Display) or (
+            optional and tall < 2 and taken == number - 1
+        ):
             break
         beside, alone = height(block, True), height(block, False)
         cramped = beside > alone if isinstance(block, Display) else beside > max(tall, 0) + min(alone, 6)

@@ -6,6 +6,7 @@ from bnsym.render import tikz
 from bnsym.render.tex_text import foreign
 
 # Every name starts with bn, and one that the author has defined already is left alone.
+# The rule in \bnplace makes exam's frames and beamer's breaks count the depth of a box.
 _COMMANDS = r"""\usepackage{amsmath,amssymb,booktabs,cancel,xcolor}
 \providecommand{\bnindep}{\mathrel{\perp\mkern-10mu\perp}}
 \providecommand{\bnnot}[1]{\mathrel{\ooalign{\hfil$/$\hfil\cr$#1$}}}
@@ -15,7 +16,7 @@ _COMMANDS = r"""\usepackage{amsmath,amssymb,booktabs,cancel,xcolor}
 \providecommand{\bnlegend}[1]{{\raggedright\parskip=2pt\footnotesize\textcolor{black!62}{#1}\par}}
 \providecommand{\bnspacing}{\parindent=0pt \parskip=5pt plus 1pt \emergencystretch=\linewidth \jot=5pt
   \relpenalty=2500 \binoppenalty=2500 \thickmuskip=5mu plus 1mu \allowdisplaybreaks}
-\providecommand{\bncentre}[1]{\par\smallskip{\centering\lineskip=8pt #1\par}\smallskip}
+\providecommand{\bnplace}[1]{\par{\lineskip=6pt #1\par}\nobreak\hrule height0pt\medskip}
 \providecommand{\bnlatin}[1]{{\ifnum\fontcharwd\font255>0 \else\fontencoding{T1}\fontfamily{lmr}\selectfont\fi#1}}
 \providecommand{\bnfont}[2]{#2}
 """

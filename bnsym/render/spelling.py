@@ -21,6 +21,7 @@ from bnsym.kernel.terms import Index, State, Symbol
 from bnsym.model.states import BOOLEAN, truth_pair
 from bnsym.render import boxes
 from bnsym.render.boxes import Atom, Brace, Fence, Fraction, Gap, Line, Marked, Prose, Scripts, printable, spaced, tied
+from bnsym.render.breaking import append
 from bnsym.render.names import Name, names_for
 from bnsym.render.notation import Notation
 
@@ -47,9 +48,9 @@ class Speller:
         self.section, self.notation, self.number = section, notation, number
         self.names = names_for(section.vocabulary)
         self._used: set[str] = set()
-        self._unknowns: dict[Name, str] = {}  # the user's own symbols
+        self._unknowns: dict[Name, list[str]] = {}  # the user's own symbols: p1 and p_1 look alike
         for text in sorted(_users_symbols(section)):
-            self._unknowns.setdefault(Name.of(text), text)
+            self._unknowns.setdefault(Name.of(text), []).append(text)
         letter = notation.probability
         self._p = Atom("Pr", "word") if self._is_taken(Name(letter)) else Atom(letter, "letters")
 
@@ -75,16 +76,18 @@ class Speller:
     def prose(self, text: Sequence[Inline]) -> Prose:
         prose: Prose = []
         for inline in text:
-            match inline:
-                case str(words) | maths.Words(words) | maths.Outcome(_, words):
-                    prose.append(printable(words))
-                case Trio(kind):
-                    prose.append(getattr(self.notation, kind))
-                case Strong() | Code():
-                    prose.append(type(inline)(printable(inline.text)))
-                case _:
-                    prose.append(self.line(inline, inline=True))
+            append(prose, self._span(inline))
         return prose
+
+    def _span(self, inline: Inline) -> boxes.Span:
+        match inline:
+            case str(words) | maths.Words(words) | maths.Outcome(_, words):
+                return printable(words)
+            case Trio(kind):
+                return str(getattr(self.notation, kind))
+            case Strong() | Code():
+                return type(inline)(printable(inline.text))
+        return self.line(inline, inline=True)
 
     def line(self, math: Math, inline: bool = False) -> Line:
         """Inline, only fractions of two numbers stay stacked, and braces are left out."""
@@ -199,9 +202,9 @@ class Speller:
             entry = self._list(symbol.entry.event) + self._condition(symbol.entry.given, [])
             return [Scripts([Atom(letter, "letters")], entry, [])]
         name = Name.of(symbol.name)
-        if self._unknowns.get(name, symbol.name) != symbol.name:
-            return [_word(symbol.name)]
-        return name.line(_STAR if self.names.symbols.get(self.names.owners.get(name, "")) == name else None)
+        is_node = self.names.symbols.get(self.names.owners.get(name, "")) == name
+        daggers = is_node + self._unknowns.get(name, [symbol.name]).index(symbol.name)
+        return name.line([Atom("†")] * daggers)
 
     def _function(self, text: str) -> Line:
         name = Name.of(text)

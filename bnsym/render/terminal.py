@@ -14,7 +14,7 @@ from bnsym.render.boxes import SCRIPT, TEXT, Atom, Box, Brace, Fence, Fraction, 
 BOLD, DIM, CYAN = ("1", "22"), ("2", "22"), ("36", "39")  # how each is turned on and off
 _ESCAPE = re.compile(r"\x1b\[\d+m")
 _SUB = dict(zip("0123456789", "₀₁₂₃₄₅₆₇₈₉"))
-_SUP = dict(zip("0123456789−′∗", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻′*"))
+_SUP = dict(zip("0123456789−′∗†", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻′*†"))
 _TALL = {"(": "⎛⎜⎝", ")": "⎞⎟⎠", "[": "⎡⎢⎣", "]": "⎤⎥⎦", "{": "⎧⎪⎩", "}": "⎫⎪⎭"}
 _STRIKE = "\u0336"
 

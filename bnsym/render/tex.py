@@ -48,7 +48,7 @@ class TeX:
     def sign(self, sign: str) -> str:
         if sign.endswith(boxes.NOT):
             return r"\bnnot" + self.sign(sign[:-1])
-        own = {"|": r"\mid", "—": r"\mathrel{-\mkern-6mu-}", "{": r"\{", "}": r"\}"}
+        own = {"|": r"\mid", "†": r"\dagger", "—": r"\mathrel{-\mkern-6mu-}", "{": r"\{", "}": r"\}"}
         return own.get(sign) or SIGNS.get(sign, sign)
 
     def word(self, text: str, italic: bool = False) -> str:

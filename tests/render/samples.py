@@ -1,12 +1,17 @@
 """Documents to render: a textbook one, and one in which everything is too long or too awkward."""
 
 from fractions import Fraction
+from pathlib import Path
 
 from bnsym.document import blocks as b
 from bnsym.document import maths as m
 from bnsym.document import numbers
+from bnsym.document.options import Options
 from bnsym.document.wording import paragraph, say
 from bnsym.kernel.terms import Index, P, State, Symbol
+from bnsym.session import Session
+
+EXAMPLES = sorted((Path(__file__).parents[2] / "examples").glob("*.bn"))
 
 AWKWARD = [r"\input{x}", "50% & more", "a_b^c #1", "$x$ ~ {y", "<script>alert(1)</script>", 'say "hi"', "Größe", "θ1"]
 
@@ -111,3 +116,14 @@ def excessive(size=30):
     ]
     question = say("Is {} or {}?", m.independent(names[:6], names[6:12], names[12:20]), AWKWARD[4])
     return b.Document(" ".join(AWKWARD), [b.Section(words, blocks, question, [b.Strong("No."), " ", states])])
+
+
+def example(path):
+    session = Session()
+    session.open(path)
+    sheet = session.sheet()
+    return b.Document(sheet.title, list(sheet.sections(Options())))
+
+
+def single(*blocks, names="ABC"):
+    return b.Document("", [b.Section(vocabulary(names), blocks)])
