@@ -9,6 +9,7 @@ from bnsym.kernel.dag import Dag
 from bnsym.kernel.rules import Chain, Condition, Context, Rule, check_term, is_positive, same
 from bnsym.kernel.terms import (
     Arg,
+    Call,
     Definition,
     Index,
     P,
@@ -20,6 +21,7 @@ from bnsym.kernel.terms import (
     parts,
     require,
     substitute,
+    subterms,
     with_parts,
 )
 
@@ -78,7 +80,8 @@ class Theorem:
         require(theirs.context.dag is mine.context.dag, "the lemma is about another graph")
         require(all(isinstance(a, Index) and a.var == b.var for a, b in binding.items()), "an index changes variable")
         known = dict(mine.context.definitions)
-        for name, definition in theirs.context.definitions.items():
+        has_names = any(isinstance(part, Call) for side in theirs[:2] for part in subterms(side))
+        for name, definition in theirs.context.definitions.items() if has_names else ():
             require(known.setdefault(name, definition) == definition, f"{name} has two meanings")
         context = Context(mine.context.dag, known)
         old, new = substitute(theirs.left, binding), substitute(theirs.right, binding)

@@ -124,3 +124,9 @@ def test_only_the_shortest_paths_are_listed():
     fields = bnsym.parse(dense).ask("paths X0 to X29").fields(Options())
     assert [len(path["nodes"]) for path in fields["paths"]] == [2] + [3] * 11
     assert fields["more"]
+
+
+@pytest.mark.parametrize("size", [13, 14, 15])
+def test_a_long_joint_ends_in_its_tables(size):
+    *_, last = terms(" -> ".join(f"X{i}" for i in range(size)), "joint")
+    assert last.factors[1:] == tuple(P((Index(f"X{i + 1}"),), (Index(f"X{i}"),)) for i in range(size - 1))

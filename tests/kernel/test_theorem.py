@@ -154,6 +154,7 @@ def test_a_name_cannot_hide_an_index_or_change_its_meaning():
     theorem = Theorem(CHAIN, pba)
     named = theorem.define([Definition("f", (a, b), pba)])
     assert named.apply(Rearrange(Call("f", (a, b)))).equation.right == Call("f", (a, b))
+    named_instead = named.apply(Rearrange(Call("f", (a, b))))
     for wrong in (
         lambda: theorem.define([Definition("K", (b,), pba)]),
         lambda: theorem.define([Definition("f", (a,), Call("f", (a,)))]),
@@ -161,7 +162,7 @@ def test_a_name_cannot_hide_an_index_or_change_its_meaning():
         lambda: named.define([Definition("f", (a,), pa)]),
         lambda: named.apply(Rearrange(Call("f", (b, a)))),
         lambda: named.apply(Rearrange(Call("f", (a1, b)))),
-        lambda: named.use(theorem.define([Definition("f", (a,), pa)])),
+        lambda: theorem.define([Definition("f", (a, b), P((a, b)))]).use(named_instead),
     ):
         with pytest.raises(ProofError):
             wrong()
