@@ -63,10 +63,8 @@ def _rivals(rows: Sequence[tuple[Key, Numbers]]) -> dict[Numbers, set[Numbers]]:
     """For each row, those whose parents differ from its own in one place at most. In a small table, all the others."""
     lines: dict[tuple[int, Key], set[Numbers]] = defaultdict(set)
     for key, row in rows:
-        for line in (
-            [(i, key[:i] + key[i + 1 :]) for i in range(len(key))] if key and len(rows) > _FEW_ROWS else [(0, ())]
-        ):
-            lines[line].add(row)
+        for i in range(len(key) or 1):
+            lines[(i, key[:i] + key[i + 1 :]) if len(rows) > _FEW_ROWS else (0, ())].add(row)
     rivals: dict[Numbers, set[Numbers]] = defaultdict(set)
     for line in lines.values():
         for row in line:

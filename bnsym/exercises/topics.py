@@ -19,7 +19,7 @@ from bnsym.language import resolve
 from bnsym.language.statements import Mention, Probability
 from bnsym.model import separation
 from bnsym.model.network import Network
-from bnsym.model.paths import classify
+from bnsym.model.paths import Path, classify
 
 T = TypeVar("T")
 Routes: TypeAlias = Sequence[Sequence[str]]
@@ -155,7 +155,7 @@ class Setter:
             yield from ((x, y, *evidence) for evidence in self.chance.shuffled(self._evidence[x, y, observed]))
 
     def _worth_observing(self, x: str, y: str, routes: Routes, size: int) -> Iterator[tuple[Sequence[str], list[bool]]]:
-        """Past easy, not a node's parents: the local Markov property would answer that at a glance."""
+        """Past easy, neither a node's parents nor a node that blocks every path: those are seen at a glance."""
         dag, level = self.dag, self.level.name
         local = [set(dag.parents[v]) for v, u in ((x, y), (y, x)) if dag.parents[v] and u not in dag.descendants([v])]
         below = {v: dag.descendants(dag.children[v]) for v in _colliders(dag, routes)}
@@ -165,8 +165,13 @@ class Setter:
             if (level == "hard") == any(v not in given and not below[v].isdisjoint(given) for v in below):
                 paths = classify(dag, routes, given)
                 shape = hardness.separation(paths, given)
-                if not shape.idle and shape.descendant == (level == "hard"):
+                bottleneck = level != "easy" and any(all(_blocks(v, path) for path in paths) for v in given)
+                if not shape.idle and not bottleneck and shape.descendant == (level == "hard"):
                     yield given, [path.open for path in paths]
+
+
+def _blocks(v: str, path: Path) -> bool:
+    return any(junction.node == v and not junction.open for junction in path.junctions)
 
 
 def _colliders(dag: Dag, routes: Routes) -> set[str]:

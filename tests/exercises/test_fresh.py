@@ -65,6 +65,7 @@ def test_each_difficulty_has_the_paths_that_it_promises(level):
         meets = {c for route in routes for c in colliders(g, route)}
         assert given <= set().union(*routes, *(nx.descendants(g, c) for c in meets))
         assert meets or level == "easy"
+        assert level == "easy" or not given.intersection(*(set(route) - set(colliders(g, route)) for route in routes))
         for v, other in itertools.permutations(ends(question)) if level != "easy" else ():
             assert other in nx.descendants(g, v) or not set() < set(g.pred[v]) <= given
         if level == "hard":
