@@ -73,8 +73,10 @@ class Backdoor(Answer):
             yield Display(maths.row(adjustment.shown(rest), EQUALS, show(adjustment.tables)))
         else:
             yield paragraph("{}.", opening)
-        if proviso := proof.proviso():
-            yield paragraph("{}", proviso)
+        for condition in proof.theorem.equation.conditions:
+            others = [arg for arg in condition.event if arg.var != self.cause]
+            every = say(" for every {}", series(others, most=6)) if others else []
+            yield paragraph("If {}{}, then", maths.row(show(condition), maths.GREATER, maths.Numeral("0")), every)
         yield proof.steps(options.detail, qed=True)
 
 
@@ -136,7 +138,7 @@ class AdjustmentSets(Backdoor):
 
     def _choice(self, survey: Survey, options: Options) -> Iterator[Block]:
         below = self.network.dag.sorted(self._below - {self.effect})
-        ruled_out = [say("That rules out {}.", nodes(below))] * bool(below)
+        ruled_out = [say("So it cannot have {}.", nodes(below, "or"))] * bool(below)
         if said := ruled_out + [say("There is no back-door path.")] * (not survey.paths):
             yield Paragraph(join(" ", said))
         if survey.paths:
@@ -177,7 +179,7 @@ class AdjustmentSet(Backdoor):
 
     def verdict(self, options: Options) -> Text:
         if self.holds:
-            return say("{} So {}.", Strong("Yes."), self._equation(self.proof))
+            return say("{} Adjusting for it gives {}.", Strong("Yes."), self._equation(self.proof))
         if self.descendants:
             are = agree(len(self.descendants), "is a descendant", "are descendants")
             return say("{} {} {} of {}.", Strong("No."), nodes(self.descendants), are, Variable(self.cause))

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator
 
 from bnsym.derivation import givens, structure
 from bnsym.derivation.answer import Answer, Scope
-from bnsym.derivation.figures import draw
 from bnsym.derivation.paths import Survey
 from bnsym.derivation.structure import PATHS_SHOWN, Fact
 from bnsym.document.blocks import Block, Gallery, Text
@@ -48,7 +47,9 @@ class Comparison(Answer):
         return say("{} is guaranteed by {} but not by {}.", fact.math, yes, no)
 
     def side_by_side(self) -> Iterator[Block]:
-        yield Gallery([structure.captioned(draw(network), say("{}.", name)) for name, network in self._both])
+        yield Gallery(
+            [structure.captioned(structure.overview(network), say("{}.", name)) for name, network in self._both]
+        )
         yield from structure.constants(self.network, ignored=False)
 
     def contrast(self, fact: Fact) -> Iterator[Block]:

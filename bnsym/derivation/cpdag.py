@@ -8,7 +8,6 @@ from functools import cached_property
 
 from bnsym.derivation import structure
 from bnsym.derivation.answer import Answer, Scope
-from bnsym.derivation.figures import draw
 from bnsym.document.blocks import Block, Figure, Gallery, Text
 from bnsym.document.maths import COMMA, Sign, Variable, arrow, joined
 from bnsym.document.options import Options
@@ -64,7 +63,7 @@ class Cpdag(Answer):
         )
 
     def working(self, options: Options) -> Iterable[Block]:
-        figure = draw(self.network)
+        figure = structure.overview(self.network, itertools.chain(*self.undirected[:4], *self.directed))
         pattern = structure.undirected(figure, keeping=self.directed)
         yield Gallery([structure.captioned(figure, "The network."), structure.captioned(pattern, "Its CPDAG.")])
         yield from structure.constants(self.network, ignored=False)

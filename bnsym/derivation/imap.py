@@ -37,8 +37,12 @@ class Imap(Answer):
         self.parameters, self.parameters_before = (sum(map(n.free_parameters, order)) for n in (self._imap, network))
 
     def question(self) -> Text:
-        order = maths.joined(maths.COMMA, [Variable(v) for v in self.order])
+        order = maths.joined(maths.COMMA, maths.variables(self.order))
         return say("Build the minimal I-map for the order {}, and count its free parameters.", order)
+
+    def premises(self) -> Iterable[Block]:
+        if len(self.order) > maths.MOST_SHOWN:
+            yield paragraph("In full, the order is {}.", nodes(self.order, most=len(self.order)))
 
     def verdict(self, options: Options) -> Text:
         edges = say("{}", count(len(self.edges), "edge"))

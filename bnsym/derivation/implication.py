@@ -82,7 +82,11 @@ class Implication(Answer):
             how = say("It follows by {}.", series(used)) if used else say("It is one of them.")
             return say("{} {}", Strong("Yes."), how)
         opening = Strong("The claim is false." if self.claimed else "No.")
-        return say("{} In the {}distribution below, they hold and it does not.", opening, "positive " * self.positive)
+        return say(
+            "{} In the {}distribution below, the assumptions hold and the claim does not.",
+            opening,
+            "positive " * self.positive,
+        )
 
     def working(self, options: Options) -> Iterable[Block]:
         if self._example:

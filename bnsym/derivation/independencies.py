@@ -8,7 +8,6 @@ from functools import cached_property
 
 from bnsym.derivation import structure
 from bnsym.derivation.answer import Answer, Scope
-from bnsym.derivation.figures import draw
 from bnsym.derivation.structure import Fact
 from bnsym.document.blocks import Block, Inline, Table, Text
 from bnsym.document.maths import Variable
@@ -59,7 +58,7 @@ class Local(Listing):
         return say("{}. That makes {}.", rule, count(len(self.statements), "statement"))
 
     def working(self, options: Options) -> Iterable[Block]:
-        yield draw(self.network)
+        yield structure.overview(self.network)
         dag, facts = self.network.dag, {fact.x[0]: fact for fact in self.statements}
 
         def row(v: str) -> structure.Row:
@@ -68,7 +67,7 @@ class Local(Listing):
             return [Variable(v), *(nodes(some, most=6) or "none" for some in (dag.sorted(dag.parents[v]), below)), said]
 
         yield from structure.table(["Node", "Parents", "Descendants", "Statement"], map(row, self._nodes), options)
-        if self.statements:
+        if self.statements and self.complete:
             yield paragraph("Together they imply every other independence that the graph guarantees.")
 
 
@@ -99,10 +98,10 @@ class Pairwise(Listing):
         if len(self.statements) == 1:
             return say("There is only one: {}.", self.statements[0].math)
         pairs = count(len(self._by_pair), "pair")
-        return say("There are {}, about {} of nodes.", count(len(self.statements), "statement"), pairs)
+        return say("There are {}, for {} of nodes.", count(len(self.statements), "statement"), pairs)
 
     def working(self, options: Options) -> Iterable[Block]:
-        yield draw(self._graph)
+        yield structure.overview(self._graph)
         yield from structure.constants(self.network, ignored=True)
         if not self.statements:
             return
@@ -132,9 +131,8 @@ class Pairwise(Listing):
     def _ranges(self) -> Iterator[list[Text]]:
         for (x, y), sets in self._by_pair.items():
             others = [v for v in self._graph.dag.order if v not in (x, y)]
-            for i, sides in enumerate(ranges(sets, others)):
-                pair = [] if i else nodes([x, y])
-                yield [pair, *(join(", ", map(Variable, side)) for side in sides)]
+            for sides in ranges(sets, others):
+                yield [nodes([x, y]), *(join(", ", map(Variable, side)) for side in sides)]
 
 
 def ask(question: statements.Independencies, scope: Scope) -> Listing:

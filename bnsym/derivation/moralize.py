@@ -51,7 +51,7 @@ class Moral(Answer):
 
     def working(self, options: Options) -> Iterable[Block]:
         families = (v for (a, b), child in self._marriages.items() for v in (a, b, child))
-        before = draw(self.network, focus=families)
+        before = structure.overview(self.network, families)
         after = structure.with_lines(structure.undirected(before), self.added)
         caption = "Its moral graph" + ", with the added edges dashed" * bool(self.added)
         yield Gallery([structure.captioned(before, "The network."), structure.captioned(after, caption + ".")])

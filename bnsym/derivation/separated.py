@@ -38,7 +38,7 @@ class Separated(Answer):
 
     def verdict(self, options: Options) -> Text:
         if self.nodes:
-            return say("{}, and no other node." if self.connected else "{}.", nodes(self.nodes))
+            return say("Only {}." if self.connected else "All that are left: {}.", nodes(self.nodes))
         if self.connected:
             return say("None: an open path joins {} to every node that is not observed.", group(self.x))
         return say("None: there is no other node.")

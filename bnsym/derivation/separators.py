@@ -115,6 +115,12 @@ def ways_to_block(survey: Survey, heading: str) -> Iterator[Block]:
 def minimality(
     dag: Dag, x: Sequence[str], y: Sequence[str], sets: Sequence[Sequence[str]], options: Options
 ) -> Iterator[Block]:
+    if all(len(some) == 1 for some in sets):
+        each = nodes((v for (v,) in sets), most=structure.ROWS[options.detail])
+        template = "{}{} blocks every path by itself. The empty set does not, as it leaves {} open."
+        yield paragraph(template, "Each of " * (len(sets) > 1), each, structure.opened(dag, x, y, [])[0])
+        return
+
     def row(some: Sequence[str]) -> structure.Row:
         without = ((v, [u for u in some if u != v]) for v in some[:_MEMBERS_EXPLAINED])
         reasons = [say("without {}, {} is open", Variable(v), structure.opened(dag, x, y, z)[0]) for v, z in without]

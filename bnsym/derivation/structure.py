@@ -6,12 +6,14 @@ import itertools
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple, TypeAlias, TypeVar
 
+from bnsym.derivation.figures import WHOLE, draw
+from bnsym.derivation.givens import LARGEST_DRAWN
 from bnsym.derivation.paths import Survey, route, why
 from bnsym.document import maths
 from bnsym.document.blocks import Block, Edge, Figure, Inline, Table, Text
 from bnsym.document.maths import Math, Sign, Variable
 from bnsym.document.options import Options
-from bnsym.document.wording import agree, nodes, paragraph, say
+from bnsym.document.wording import agree, count, nodes, paragraph, say
 from bnsym.kernel.dag import Dag
 from bnsym.kernel.terms import ProofError
 from bnsym.limits import Limit
@@ -23,6 +25,7 @@ T = TypeVar("T")
 Row: TypeAlias = Sequence[Inline | Text]
 
 SETS = Limit(100, "minimal sets")
+_SAMPLE = 10
 PATHS_SHOWN = 6
 _PATHS_OF_EACH = 3
 ROWS = {"brief": 12, "normal": 24, "full": 200}  # of a table that has one for each node, edge or set
@@ -45,13 +48,15 @@ def first(items: Iterable[T], limit: Limit) -> tuple[list[T], bool]:
 
 
 def table(header: Sequence[str], rows: Iterable[Row], options: Options) -> Iterator[Block]:
-    """Rows that are not shown are not worked out."""
+    """A table that cannot be whole is only a sample. The rows past the limit are not worked out."""
     shown, whole = first(rows, Limit(ROWS[options.detail], "rows"))
+    if not whole and options.detail != "full":
+        del shown[_SAMPLE:]
     if shown:
         cells = [[say("{}", cell) for cell in row] for row in shown]
         yield Table([[name] for name in header], cells, "l" * len(header))
     if not whole:
-        yield paragraph("These are the first {} rows.", str(len(shown)))
+        yield paragraph("The table is cut short after {}.", count(len(shown), "row"))
 
 
 def line(a: str, b: str) -> Math:
@@ -63,7 +68,7 @@ def collider(a: str, child: str, b: str) -> Math:
 
 
 def given(observed: Sequence[str]) -> Text:
-    return say("given {}", nodes(observed, most=len(observed))) if observed else say("when nothing is observed")
+    return say("given {}", nodes(observed, most=maths.MOST_SHOWN)) if observed else say("when nothing is observed")
 
 
 def blocked(label: Math, dag: Dag, fact: Fact) -> Iterator[Row]:
@@ -103,6 +108,11 @@ def constants(network: Network, ignored: bool) -> Iterator[Block]:
         so = "so edges there are left out" if ignored else "but this question is about the graph alone"
         template = "{} {} only one state. No dependence passes through a constant, {}."
         yield paragraph(template, nodes(some), agree(len(some), "has", "have"), so)
+
+
+def overview(network: Network, focus: Iterable[str] = ()) -> Figure:
+    """For a question about the whole graph, which is drawn whole wherever an exercise would be."""
+    return draw(network, focus=focus, most=LARGEST_DRAWN if len(network.parents) <= LARGEST_DRAWN else WHOLE)
 
 
 def captioned(figure: Figure, caption: Text | str) -> Figure:
