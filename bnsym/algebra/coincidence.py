@@ -9,21 +9,32 @@ from bnsym.algebra.elimination import Elimination
 from bnsym.limits import LimitError
 from bnsym.model.network import Network
 
-_MOST_WORK = 3_000_000  # entries; this is a remark on a verdict, and must not hold it up
+_MOST_WORK = 1_500_000  # entries; this is a remark on a verdict, and must not hold it up
+_FEW = 8  # settings
 
 
 def independent_in_tables(network: Network, x: Sequence[str], y: Sequence[str], z: Sequence[str]) -> bool | None:
     """P(x, y, z) P(z) = P(x, z) P(y, z) for every setting. None if that is too much to work out."""
+    nodes = network.dag.sorted(network.dag.ancestors([*x, *y, *z]))
+    # It nearly always fails, and then one setting of z is enough to show it.
+    for state in (0, -1) if network.size(z) > _FEW else ():
+        if _factorizes(network, nodes, x, y, [], {v: state % len(network.states[v]) for v in z}) is False:
+            return False
+    return _factorizes(network, nodes, x, y, z, {})
+
+
+def _factorizes(
+    network: Network, nodes: Sequence[str], x: Sequence[str], y: Sequence[str], z: Sequence[str], fixed: dict[str, int]
+) -> bool | None:
     kept = [*z, *x, *y]
-    nodes = network.dag.sorted(network.dag.ancestors(kept))
     try:
-        elimination = Elimination(network, nodes, {}, kept)
+        elimination = Elimination(network, nodes, fixed, kept)
     except LimitError:
         return None
-    if network.size(kept) * len(elimination.remaining) + sum(b.size for b in elimination.buckets) > _MOST_WORK:
+    if network.size(kept) * len(elimination.remaining) + elimination.work > _MOST_WORK:
         return None
     integers = network.derived(Compiled).integers
-    joint = elimination.run({v: table.factor for v in nodes if (table := integers[v])}.__getitem__)
+    joint = elimination.run({v: table.factor for v in nodes if (table := integers[v])}.__getitem__, prune=True)
     width, block = network.size(y), network.size([*x, *y])
     for start in range(0, len(joint), block):
         rows = [joint[i : i + width] for i in range(start, start + block, width)]

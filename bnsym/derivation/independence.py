@@ -75,12 +75,12 @@ class Independence(Answer):
         elif survey.walk:
             witness = Witness(self.network, survey.walk)
             witness.refuting(*self._sides())
-            yield from witness.blocks(others=len(self.x) + len(self.y) + len(self.given) > 2 + len(witness.observed))
+            yield from witness.blocks(self.given)
             yield from self._remarks(witness)
 
     def fields(self, options: Options) -> dict[str, object]:
         claim: dict[str, object] = {"x": self.x, "y": self.y, "given": self.given, "holds": self.holds}
-        path = None if self.holds else separation.open_path(self._dag, self.x, self.y, self.given)
+        path = None if self.holds else self._survey(options).walk
         if path is None:
             return claim | {"derivation": self.proof.derivation(options.detail)}
         claim["counterexample"] = Witness(self.network, path).refuting(*self._sides())
@@ -124,13 +124,12 @@ class Independence(Answer):
 
     def _proof(self, options: Options) -> Iterator[Block]:
         yield from tactics.proof_blocks(self.proof, options.detail)
-        last = self.proof.derivation("full").lines[-1]
-        start = self.proof.start
-        if options.detail == "full" and isinstance(start, P) and isinstance(last.term, P) and last.reason != ["cancel"]:
-            y = [arg for arg in start.given if arg not in last.term.given]
-            weighted = Sum(indices(arg.var for arg in y), Times((start, P(tuple(y), last.term.given))))
-            template = "The last step averages: {}, and an average of equal values is that value."
-            yield paragraph(template, maths.row(show(last.term), maths.EQUALS, show(weighted)))
+        start, end = self.proof.start, self.proof.term()
+        if options.detail != "brief" and self.proof.has_dropped and isinstance(start, P) and isinstance(end, P):
+            kept = set(end.given)
+            y = indices(arg.var for arg in start.given if arg not in kept)
+            average = maths.row(show(end), maths.EQUALS, show(Sum(y, Times((start, P(y, end.given))))))
+            yield paragraph("The last step holds because {} is an average of values that are all equal.", average)
 
     def _remarks(self, witness: Witness) -> Iterator[Block]:
         if len(self.x) + len(self.y) > 2:

@@ -18,7 +18,7 @@ from bnsym.language import statements
 from bnsym.language.resolve import node_sets
 from bnsym.model.network import Network
 from bnsym.model.paths import Junction, Path, classify, shortest_paths
-from bnsym.model.separation import open_path
+from bnsym.model.separation import open_path, with_tails
 
 _LONGEST_SHOWN = 12  # nodes of a path that is written out whole
 
@@ -30,8 +30,10 @@ class Survey:
         self.dag, self.x, self.y, self.z = dag, x, y, z
         found = list(itertools.islice(shortest_paths(dag, x, y), most + 1))
         self.more = len(found) > most
-        self.walk = open_path(dag, x, y, z)
-        *self.paths, self.witness = classify(dag, [*found[:most], self.walk.nodes if self.walk else []], z)
+        self.paths = classify(dag, found[:most], z)
+        listed = (with_tails(dag, path.nodes, set(z), [*x, *y]) for path in self.paths if path.open)
+        self.walk = next(filter(None, listed), None) or open_path(dag, x, y, z)
+        (self.witness,) = classify(dag, [self.walk.nodes if self.walk else []], z)
 
     def figure(self, network: Network) -> Figure:
         lit = [self.walk.nodes] if self.walk else []

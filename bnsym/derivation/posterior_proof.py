@@ -11,7 +11,7 @@ from bnsym.algebra.inference import Inference
 from bnsym.derivation import tactics
 from bnsym.derivation.working import Working
 from bnsym.document.maths import Braced, Math
-from bnsym.document.terms import CONSTANT, show
+from bnsym.document.terms import show
 from bnsym.document.wording import say
 from bnsym.kernel.dag import Dag
 from bnsym.kernel.rules import Cancel, Condition, Marginalize
@@ -65,6 +65,7 @@ class PosteriorProof:
         self.top = self._named(inference.numerator, "f")
         self.bottom = self._named(inference.denominator, "g") if inference.denominator else None
         self.is_plain = inference.by_sum and not self.top.definitions and not self.do
+        self.constant: list[Term] = []  # the factors of the joint that cancel
         self.ends_in_sum = self.top.is_one_sum and not inference.normalizes
         self.evidence: Working | None = None  # the denominator, where it has an elimination of its own
         self.bayes: Working | None = None  # the question as a ratio of joints
@@ -125,9 +126,11 @@ class PosteriorProof:
         constant = [group for group in groups if _first_table(group) not in linked]
         if constant:
             rest = [group for group in groups if _first_table(group) in linked]
-            constant = [tactics.name_constant(working, constant)]
-            working.rearrange(product(constant + rest))
-            working.line(say("collect {}", show(constant[0])))
+            if sum(map(tactics.count_tables, constant)) > 2 or any(isinstance(group, Sum) for group in constant):
+                constant = [tactics.name_constant(working, constant)]
+                working.rearrange(product(constant + rest))
+                working.line(say("collect {}", show(constant[0])))
+            self.constant = constant
         self._push_sums_in(working, named, constant)
         return working
 
@@ -182,8 +185,8 @@ class PosteriorProof:
         else:
             working.use(self.main.theorem, (1, 0), dict(zip(targets, self._summed)))
             working.rearrange(product(tactics.groups(working.term((1,)))), (1,))
-        if constant := [definition.call for definition in self.main.definitions if definition.name == CONSTANT]:
-            tactics.cancel(working, constant)
+        if self.constant:
+            tactics.cancel(working, self.constant)
         return working
 
     @property

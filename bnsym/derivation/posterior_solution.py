@@ -16,8 +16,8 @@ from bnsym.document import maths, numbers
 from bnsym.document.blocks import Block, Display, Edge, Figure, Step, Steps, Table, Text
 from bnsym.document.maths import ABOUT, EQUALS, Boxed, Math, Ratio, Variable
 from bnsym.document.options import Options
-from bnsym.document.terms import CONSTANT, show
-from bnsym.document.wording import agree, count, join, nodes, paragraph, say
+from bnsym.document.terms import show
+from bnsym.document.wording import agree, count, join, nodes, paragraph, say, series
 from bnsym.kernel.terms import Call, Index, P, State, Symbol, subterms
 from bnsym.model import tables
 from bnsym.model.separation import open_path
@@ -144,8 +144,7 @@ class Solution:
         proof, top, result = self.proof, self.top, self.result
         steps = list(lead.steps) if lead else []
         if proof.ratio:
-            cancels = any(definition.name == CONSTANT for definition in proof.main.definitions)
-            steps.append(Step(show(proof.ratio.term()), say("{} cancels", maths.Function(CONSTANT)) * cancels))
+            steps.append(Step(show(proof.ratio.term()), self._cancels()))
         elif proof.top.definitions and not lead:
             steps.append(Step(show(proof.main.term()), []))
         setting = {arg.var: arg.state for arg in proof.event if isinstance(arg, State)}
@@ -169,6 +168,10 @@ class Solution:
         if steps:
             yield Steps(result.asked, steps)
 
+    def _cancels(self) -> Text:
+        constant = self.proof.constant
+        return say("{} {}", series(map(show, constant)), agree(len(constant), "cancels", "cancel")) if constant else []
+
     def _whole(self, condition: dict[str, str]) -> Cell:
         """The denominator, for one setting of the conditions that range."""
         if self.bottom:
@@ -180,7 +183,7 @@ class Solution:
         kept, most = list(proof.top.elimination.kept), _MOST_ANSWERS[self.options.detail]
         question = show(proof.question, do=proof.do)
         if proof.ratio:
-            yield Display(maths.row(question, EQUALS, show(proof.ratio.term())))
+            yield Steps(question, [Step(show(proof.ratio.term()), self._cancels())])
         is_worked = self.network.size(kept) <= min(most, 2 * _MOST_ENTRIES[self.options.detail])
         products = [(setting, top.remaining(setting)) for setting in top.settings(kept)] if is_worked else []
         if any(cell.value is not None and not cell.bare for _, cell in products):

@@ -56,6 +56,7 @@ def conclude(working: Working, y: Sequence[Index]) -> None:
     after = working.term()
     if not (isinstance(before, P) and isinstance(after, P) and _unordered(before) == _unordered(after)):
         working.line(say("the line above does not depend on {}", series(y, "or", 6)), "brief")
+        working.has_dropped = True
 
 
 def reduce(working: Working, detail: Detail = "full", naming: bool = True) -> None:

@@ -44,11 +44,11 @@ class Witness:
         kernel.refute(self.network.dag, self.network.states, example, left, right)
         return example
 
-    def blocks(self, others: bool = False) -> Iterator[Block]:
-        """`others` says that the claim also has variables that are not on the path."""
+    def blocks(self, given: Sequence[str]) -> Iterator[Block]:
+        """`given` is all that the claim observes, on the path or off it."""
         x, y = (tuple(State(v, state) for state in self._pair(v)) for v in (self.x, self.y))
         z = tuple(State(v, self._pair(v)[0]) for v in self.observed)
-        yield paragraph("For a counterexample, {}", self._recipe(others))
+        yield paragraph("For a counterexample, {}", self._recipe([v for v in given if v not in self.parents]))
         coins = sum(not parents for parents in self.parents.values())
         half = numbers.fraction(HALF)
         halves = [half] * coins if coins <= 3 else [maths.Raised(maths.Brackets(half), numbers.integer(coins))]
@@ -73,8 +73,8 @@ class Witness:
         self.refuting(knowing, not_knowing)
         yield Display(share(knowing, [joint[x[0], y[0]]], [joint[a, y[0]] for a in x]))
         yield Display(share(not_knowing, [joint[x[0], b] for b in y], list(joint.values())))
-        given = say(", even given {}", nodes(self.observed)) if self.observed else []
-        yield paragraph("So learning {} changes the probability of {}{}.", Variable(self.y), Variable(self.x), given)
+        known = say(", with {} known,", nodes(given, most=6)) if given else []
+        yield paragraph("So{} learning {} changes the probability of {}.", known, Variable(self.y), Variable(self.x))
 
     def _pair(self, v: str) -> tuple[str, str]:
         """The two states that are used. The first counts as true."""
@@ -91,7 +91,7 @@ class Witness:
             rows[key] = [p if state == yes else 1 - p if state == no else Fraction(0) for state in states[v]]
         return kernel.Table(parents, rows)
 
-    def _recipe(self, others: bool) -> Text:
+    def _recipe(self, idle: Sequence[str]) -> Text:
         coins, copies, gates = ([v for v, ps in self.parents.items() if len(ps) == n] for n in range(3))
         text = say("let {} be {}. ", nodes(coins, most=6), agree(len(coins), "a fair coin", "fair coins"))
         v, parents = self.noisy, self.parents[self.noisy]
@@ -118,7 +118,10 @@ class Witness:
             rest = "; and the first two states of the others" * (len(unusual) > 4)
             text += say(" In place of true and false, use {}{}.", join("; ", pairs), rest)
         if len(self.parents) < len(self.network.parents):
-            text += say(" Every other node is uniform whatever its parents are{}.", ", so it drops out" * others)
+            text += say(" Every other node is uniform whatever its parents are")
+            text += say(", so observing {} changes nothing.", nodes(idle, most=6)) if idle else ["."]
+        if len(self.parents) > 2 + len(self.observed):
+            text += say(" In each row below, the other nodes on the path have only one possible value.")
         return text
 
     def _true(self, v: str) -> Math:

@@ -28,6 +28,7 @@ class Working:
     def __init__(self, dag: Dag, start: Term) -> None:
         self.dag, self.start = dag, start
         self.theorem = Theorem(dag, start)
+        self.has_dropped = False  # whether a line of its own takes variables out of the condition
         self._written = [_Written(Line(start, []), "brief")]
 
     def term(self, at: Position = ()) -> Term:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import partial, reduce
 from operator import or_
 from typing import NamedTuple, TypeAlias
@@ -14,6 +14,7 @@ from bnsym.model.network import Network
 Visit: TypeAlias = tuple[str, bool]  # a node, and whether the ball came to it from a child
 SeparationTest: TypeAlias = Callable[[Iterable[str], Iterable[str], Collection[str]], bool]
 
+_LONGEST_TAIL = 10  # nodes; past it, Bayes-ball's own path will be the simpler one
 _MOST_MASKED = 2000  # nodes; the bits of their ancestors take space that grows with the square
 _tests: WeakKeyDictionary[Dag, SeparationTest] = WeakKeyDictionary()
 
@@ -64,6 +65,25 @@ def open_path(dag: Dag, x: Iterable[str], y: Collection[str], z: Iterable[str] =
             path.tails[v] = walk[i : (i + last[v]) // 2 + 1]
         i = last[v] + 1
     return path
+
+
+def with_tails(dag: Dag, path: Sequence[str], z: Collection[str], avoid: Iterable[str]) -> OpenPath | None:
+    """An open path with a tail for each collider, if the nearest ones meet nothing else."""
+    tails, used = {}, {*path, *avoid}
+    for a, v, b in zip(path, path[1:], path[2:]):
+        if {a, b} <= set(dag.parents[v]):
+            routes = {v: [v]}
+            for u in (queue := [v]):
+                if u in z:
+                    break
+                fresh = [child for child in dag.children[u] if child not in used and child not in routes]
+                routes.update((child, [*routes[u], child]) for child in fresh if len(routes[u]) < _LONGEST_TAIL)
+                queue += filter(routes.__contains__, fresh)
+            else:
+                return None
+            tails[v] = routes[u]
+            used.update(routes[u])
+    return OpenPath(list(path), tails)
 
 
 def blanket(dag: Dag, v: str) -> tuple[list[str], list[str], list[str]]:
