@@ -64,15 +64,13 @@ class RationalFunction:
 
     def text(self) -> str:
         """For the JSON."""
-        if self._readable:
-            return formula_text(self._readable)
-        names = [a.name if isinstance(a, Symbol) else f"({formula_text(a)})" for a in self.ring.atoms]
-        top, bottom = (str(p).replace("^", "**").format(*names) for p in (self.top, self.bottom))
-        return top if self.bottom.is_one() else f"({top})/({bottom})"
+        return self._text
 
     def derivative(self, atom: Term) -> Fraction | RationalFunction:
         """By the quotient rule, with the other atoms held fixed."""
         ring, top, bottom, x = self.ring, self.top, self.bottom, self.ring.numbers[atom]
+        if bottom.is_constant():
+            return self.of(ring, top.derivative(x), bottom)
         slope = ring.times(top.derivative(x), bottom) - ring.times(top, bottom.derivative(x))
         return self.of(ring, slope, ring.times(bottom, bottom))
 
@@ -84,6 +82,14 @@ class RationalFunction:
 
     def __repr__(self) -> str:
         return self.text()
+
+    @cached_property
+    def _text(self) -> str:
+        if self._readable:
+            return formula_text(self._readable)
+        names = [a.name if isinstance(a, Symbol) else f"({formula_text(a)})" for a in self.ring.atoms]
+        top, bottom = (str(p).replace("^", "**").format(*names) for p in (self.top, self.bottom))
+        return top if self.bottom.is_one() else f"({top})/({bottom})"
 
     @cached_property
     def _readable(self) -> Term | None:

@@ -34,7 +34,7 @@ class Ring:
     """
 
     def __init__(self, formulas: Iterable[Term]) -> None:
-        self._formulas = [_split_exponents(formula) for formula in dict.fromkeys(formulas)]
+        self._formulas = [_split_exponents(formula) for formula in {id(f): f for f in formulas}.values()]
         self.atoms = list(dict.fromkeys(atom for formula in self._formulas for atom in _atoms(formula)))
         self.numbers = {atom: i for i, atom in enumerate(self.atoms)}
         self.budget = Budget(len(self.atoms))
@@ -106,7 +106,7 @@ class Ring:
             case Plus(terms):
                 top, bottom = 0, 1
                 for a, b in (self._ratio(term, values) for term in terms):
-                    same = b is bottom or self.polynomial(b) == self.polynomial(bottom)
+                    same = b == bottom or self.polynomial(b) == self.polynomial(bottom)
                     top, bottom = (top + a, b) if same else (top * b + a * bottom, bottom * b)
                 return top, bottom
             case Over(above, below):
@@ -145,7 +145,7 @@ def whole(n: int | fmpz) -> Value:
 def _split_exponents(formula: Term) -> Term:
     """2^(1 − n) as 2 (2^n)^−1, so that it shares an atom with 2^n."""
     match formula:
-        case Symbol() | Value() | Times((Value(), Symbol())):
+        case Symbol() | Value() | Times((Value(), Symbol())) | Plus((Value(), Times((Value(), Symbol())))):
             return formula
         case Power(Value(base) as number, Plus(terms)) if base > 0 and all(map(_is_splittable, terms)):
             return Times(tuple(_split_exponents(Power(number, term)) for term in terms))

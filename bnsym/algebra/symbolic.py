@@ -39,13 +39,13 @@ class SymbolicTables:
 
     def _scaled(self, table: Factor) -> Scaled:
         ring = self.ring
-        ratios = {entry: ring.ratio(entry) for entry in table.values}
+        ratios = {key: ring.ratio(entry) for key, entry in {id(e): e for e in table.values}.items()}
         denominator = reduce(lambda a, b: a if a == b else ring.times(a, b / a.gcd(b)), (b for _, b in ratios.values()))
         whole = {
-            entry: self._value(top if bottom == denominator else ring.times(top, denominator / bottom))
-            for entry, (top, bottom) in ratios.items()
+            key: self._value(top if bottom == denominator else ring.times(top, denominator / bottom))
+            for key, (top, bottom) in ratios.items()
         }
-        return Scaled(Factor(table.strides, [whole[entry] for entry in table.values]), self._value(denominator))
+        return Scaled(Factor(table.strides, [whole[id(entry)] for entry in table.values]), self._value(denominator))
 
     def _value(self, polynomial: fmpz_mpoly) -> Bounded | int:
         return int(sum(polynomial.coeffs())) if polynomial.is_constant() else self.ring.bounded(polynomial)

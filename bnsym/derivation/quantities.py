@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from bnsym.derivation.posterior import Posterior
 from bnsym.document import maths, numbers
-from bnsym.document.blocks import Block, Figure, Paragraph, Subheading
+from bnsym.document.blocks import Block, Display, Figure, Paragraph, Subheading
 from bnsym.document.maths import Math
 from bnsym.document.numbers import Shown
 from bnsym.document.options import Options
@@ -25,8 +25,9 @@ if TYPE_CHECKING:
     from bnsym.algebra.inference import Exact
     from bnsym.algebra.roots import Algebraic
 
-LONGEST = 150  # parts of a formula that is printed
-_FEW_TERMS = 12  # are printed however long their numbers are, as those get rounded
+_LONGEST = 150  # parts of a formula that is printed
+_FEW_TERMS = 8  # are printed however long their numbers are, as those get rounded
+_MOST_WORKED = 10  # tables in a probability whose own solution is shown
 _GUARD_DIGITS = 2
 
 
@@ -43,6 +44,10 @@ def worked(posteriors: Sequence[Posterior], options: Options) -> Iterator[Block]
     """Their own solutions, one after another. A remark is made only once."""
     said: list[Block] = []
     for posterior in posteriors:
+        if len(posterior.inference.nodes) > _MOST_WORKED and options.detail != "full" and is_printable(posterior.exact):
+            yield Paragraph(["By variable elimination (full detail shows the steps),"])
+            yield Display(stated(posterior.asked, posterior.exact, options))
+            continue
         if len(posteriors) > 1:
             yield Subheading(["Working out ", posterior.asked])
         for block in posterior.working(options):
@@ -52,8 +57,8 @@ def worked(posteriors: Sequence[Posterior], options: Options) -> Iterator[Block]
             said += [block] * is_remark
 
 
-def is_printable(value: Exact) -> bool:
-    return isinstance(value, Fraction) or len(value.top) + len(value.bottom) <= _FEW_TERMS or value.is_short(LONGEST)
+def is_printable(value: Exact, parts: int = _LONGEST) -> bool:
+    return isinstance(value, Fraction) or len(value.top) + len(value.bottom) <= _FEW_TERMS or value.is_short(parts)
 
 
 def typed(term: Term, stand_ins: Mapping[Symbol, Math]) -> Math:

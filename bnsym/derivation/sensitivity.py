@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 from bnsym.algebra import slopes
 from bnsym.algebra.inference import Exact
@@ -20,6 +22,10 @@ from bnsym.kernel.terms import Symbol, Term
 from bnsym.language import statements
 from bnsym.model.formulas import formula_text, symbols_in
 
+if TYPE_CHECKING:
+    from bnsym.algebra.polynomials import RationalFunction
+
+_MOST_REDUCED = 50  # terms of a denominator
 _MOST_IN_JSON = {"brief": 20, "normal": 200, "full": None}
 
 
@@ -33,15 +39,20 @@ class Sensitivity(Answer):
         self.network, self.posterior, self.exact = posterior.network, posterior, posterior.exact
         self.is_numeric = posterior.inference.is_numeric
         self.slopes: list[Slope] = []
-        self.derivatives: dict[Term, Exact] = {}
+        self.variables: list[Term] = []  # the symbols, and powers such as 2^n, that can vary on their own
         self.left_out: list[Symbol] = []  # those that stand both in a power such as 2^n and elsewhere
         if self.is_numeric:
             self.slopes = sorted(slopes.slopes(posterior.inference), reverse=True)
         elif not isinstance(self.exact, Fraction):
             uses = Counter(symbol for atom in self.exact.atoms for symbol in symbols_in(atom))
-            free = [atom for atom in self.exact.atoms if any(uses[symbol] == 1 for symbol in symbols_in(atom))]
-            self.derivatives = {atom: self.exact.derivative(atom) for atom in free}
+            self.variables = [a for a in self.exact.atoms if any(uses[symbol] == 1 for symbol in symbols_in(a))]
             self.left_out = [symbol for symbol, n in uses.items() if n > 1]
+
+    @cached_property
+    def derivatives(self) -> dict[Term, Exact]:
+        """In lowest terms, which can be too large where the answer itself is not."""
+        with self.blamed():
+            return {} if isinstance(self.exact, Fraction) else {x: self.exact.derivative(x) for x in self.variables}
 
     def question(self) -> Text:
         return say("How sensitive is {} to each {}?", self.posterior.asked, "entry" if self.is_numeric else "symbol")
@@ -55,7 +66,7 @@ class Sensitivity(Answer):
     def fields(self, options: Options) -> dict[str, object]:
         fields: dict[str, object] = {"value": quantities.value_text(self.exact)}
         if not self.is_numeric:
-            derivatives = {formula_text(atom): quantities.value_text(d) for atom, d in self.derivatives.items()}
+            derivatives = {formula_text(x): self._derivative_text(x) for x in self.variables}
             symbols = [] if isinstance(self.exact, Fraction) else self.exact.symbols
             return fields | {"derivatives": derivatives, "symbols": quantities.symbol_fields(symbols)}
         entries = [
@@ -64,6 +75,24 @@ class Sensitivity(Answer):
             for s in self.slopes[: _MOST_IN_JSON[options.detail]]
         ]
         return fields | {"count": len(self.slopes), "entries": entries}
+
+    def _derivative_text(self, x: Term) -> str:
+        """A long one is left as the quotient rule gives it, which is far shorter than its lowest terms."""
+        exact = self.exact
+        if isinstance(exact, Fraction) or exact.bottom.is_constant() or len(exact.bottom) <= _MOST_REDUCED:
+            return quantities.value_text(self.derivatives[x])
+        top, bottom = self._parts
+        rise, run = (quantities.value_text(part.derivative(x)) for part in self._parts)
+        return f"(({rise})*({bottom.text()}) - ({top.text()})*({run}))/({bottom.text()})**2"
+
+    @cached_property
+    def _parts(self) -> list[RationalFunction]:
+        """The numerator and the denominator."""
+        from bnsym.algebra.polynomials import RationalFunction
+
+        exact = self.exact
+        sides = () if isinstance(exact, Fraction) else ((exact.ring, exact.top), (exact.ring, exact.bottom))
+        return [RationalFunction(ring, side, ring.one) for ring, side in sides]
 
 
 def ask(question: statements.Sensitivity, scope: Scope) -> Sensitivity:

@@ -171,26 +171,26 @@ class InNumbers(_Solution):
 
 class InSymbols(_Solution):
     def verdict(self) -> Text:
-        exact, derivatives = self.answer.exact, self.answer.derivatives
+        exact, variables = self.answer.exact, self.answer.variables
         if isinstance(exact, Fraction):
             return say("{}, whatever the symbols are.", stated(self.asked, exact, self.options))
-        if 0 < len(derivatives) <= 2 and all(_is_short(d, _LONGEST_DIRECT) for d in derivatives.values()):
-            return say("{}.", series(self._stated(atom) for atom in derivatives))
-        return say("{} depends on {}. The derivatives are below.", self.asked, series(exact.symbols))
+        if 0 < len(variables) <= 2 and self._is_direct():
+            return say("{}.", series(self._stated(atom) for atom in variables))
+        return say("{} depends on {}.", self.asked, series(exact.symbols))
 
     def blocks(self) -> Iterator[Block]:
-        exact, derivatives = self.answer.exact, self.answer.derivatives
+        exact, variables = self.answer.exact, self.answer.variables
         if self.options.detail != "brief":
             yield from quantities.worked([self.answer.posterior], self.options)
-            yield from [Subheading(say("The derivatives"))] * bool(derivatives)
-        elif _is_short(exact, _LONGEST_DIRECT):
+            yield from [Subheading(say("The derivatives"))] * bool(variables)
+        elif is_printable(exact, _LONGEST_DIRECT):
             yield Display(stated(self.asked, exact, self.options))
-        if derivatives and not isinstance(exact, Fraction):
-            direct = exact.bottom.is_constant() or all(_is_short(d, _LONGEST_DIRECT) for d in derivatives.values())
+        if variables and not isinstance(exact, Fraction):
+            direct = exact.bottom.is_constant() or self._is_direct()
             yield from self._directly(exact) if direct else self._by_parts(exact)
         if any(
             isinstance(atom, Symbol) and atom.entry and len(self.network.states[atom.entry.event[0].var]) > 2
-            for atom in derivatives
+            for atom in variables
         ):
             yield paragraph("When a θ changes, the entry of its row that is the remainder makes up for it.")
         if self.answer.left_out:
@@ -199,6 +199,11 @@ class InSymbols(_Solution):
         if idle := list(self._idle_tables()):
             yield paragraph("These have no influence:")
             yield Items(idle)
+
+    def _is_direct(self) -> bool:
+        """Whether each derivative is short enough to read whole."""
+        short = is_printable(self.answer.exact, _LONGEST_DIRECT)
+        return short and all(is_printable(d, _LONGEST_DIRECT) for d in self.answer.derivatives.values())
 
     def _directly(self, exact: RationalFunction) -> Iterator[Block]:
         derivatives = self.answer.derivatives
@@ -212,7 +217,7 @@ class InSymbols(_Solution):
         """Each derivative would repeat the whole denominator, so the two shares of Bayes' rule get names."""
         ring, sign = exact.ring, exact.ring.usual_sign(exact.bottom)
         shares = [exact.of(ring, sign * p, ring.one) for p in (exact.top, exact.bottom - exact.top)]
-        if not all(map(is_printable, shares)):
+        if not all(is_printable(share, 2 * _LONGEST_DIRECT) for share in shares):
             yield from self._missing([])
             return
         n, m = names = maths.Function("N"), maths.Function("M")
@@ -233,10 +238,10 @@ class InSymbols(_Solution):
         yield from self._missing(self._first())
 
     def _first(self) -> list[Term]:
-        return list(self.answer.derivatives)[: _MOST_DERIVATIVES[self.options.detail]]
+        return self.answer.variables[: _MOST_DERIVATIVES[self.options.detail]]
 
     def _missing(self, shown: Sequence[Term]) -> Iterator[Block]:
-        if missing := [show(atom) for atom in self.answer.derivatives if atom not in shown]:
+        if missing := [show(atom) for atom in self.answer.variables if atom not in shown]:
             template = "The JSON has the {} by {}, which would not fit here."
             yield paragraph(template, agree(len(missing), "derivative"), series(missing))
 
@@ -272,7 +277,7 @@ def _slope(polynomial: RationalFunction, atom: Term) -> Exact | Term:
     x = ring.numbers[atom]
     ends = [polynomial.of(ring, top.subs({x: n}), polynomial.bottom) for n in (1, 0)]
     terms = [end.term() for end in ends if not isinstance(end, Fraction)]
-    if top.degrees()[x] > 1 or len(terms) < 2 or _is_short(derivative, _LONGEST_DIRECT // 2):
+    if top.degrees()[x] > 1 or len(terms) < 2 or is_printable(derivative, _LONGEST_DIRECT // 2):
         return derivative
     return Plus((terms[0], negated(terms[1])))
 
@@ -283,7 +288,3 @@ def _partial(function: Math, variable: Math) -> Math:
 
 def _variable(atom: Term) -> Math:
     return atom if isinstance(atom, Symbol) else maths.Brackets(show(atom))
-
-
-def _is_short(value: Exact, parts: int) -> bool:
-    return isinstance(value, Fraction) or value.is_short(parts)

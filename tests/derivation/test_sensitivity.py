@@ -1,4 +1,5 @@
 import json
+import random
 from fractions import Fraction
 
 import sympy
@@ -65,6 +66,15 @@ def test_derivatives_by_symbols_agree_with_sympy(sheet, rng):
         assert evaluate(text, point) == value.diff(sympy.Symbol(name)).xreplace(at)
 
 
+def test_long_derivatives_are_given_by_the_quotient_rule():
+    answer = bnsym.parse("A -> B -> C -> D -> E -> F -> G -> H -> I -> J -> K").ask("sensitivity P(+A | +K)")
+    point = point_inside(random.Random(1), answer.network)
+    slope = evaluate(json.loads(answer.to("json"))["answers"][0]["derivatives"]["θ_A"], point)
+    y, x = evaluate(answer.exact.text(), point), point["θ_A"]
+    assert slope == y * (1 - y) / (x * (1 - x))  # the posterior odds are proportional to the prior odds
+    assert "The JSON has the derivatives" in str(answer)
+
+
 def test_a_symbol_in_an_exponent_gets_no_false_derivative():
     answer = bnsym.parse("A -> B; P(A) = 2^-n; P(B | A) = 1/n; P(B | ~A) = q").ask("sensitivity P(+B)")
     assert [atom.name for atom in answer.derivatives] == ["q"]
@@ -85,7 +95,7 @@ def test_each_reason_for_no_influence_is_given():
         "Z and A, which what is known",
         "Three rows of B",
     ):
-        assert reason in text or reason.replace("E and D", "D and E") in text
+        assert reason in text
 
 
 def test_long_integers_give_the_same_slopes(monkeypatch):
