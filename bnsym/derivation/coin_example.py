@@ -42,7 +42,8 @@ class CoinExample:
             rows = [[say("{}", cell) for cell in row] for row in cells]
             header = [say("{}", cell) for cell in (*indices(variables), show(P(indices(variables))))]
             yield Table(header, rows, "c" * len(header))
-        yield paragraph("{}:", agree(len(assumptions), "The assumption holds", "Each assumption holds"))
+        if assumptions:
+            yield paragraph("{}:", agree(len(assumptions), "The assumption holds", "Each assumption holds"))
         yield from structure.table(["Assumption", "Why"], ([f.math, self._why(f)] for f in assumptions), options)
         yield from self._failure(claim)
 

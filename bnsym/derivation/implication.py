@@ -69,6 +69,8 @@ class Implication(Answer):
     def premises(self) -> Iterable[Block]:
         positive = "that every outcome has positive probability"
         facts = [fact.math for fact in self.assumptions]
+        if not facts:
+            return [paragraph("Assume only {}.", positive)]
         if len(facts) <= _MOST_IN_A_SENTENCE:
             return [paragraph("Assume that {}{}.", join("; ", facts), f"; and {positive}" * self.positive)]
         opening = paragraph("Assume {}these statements:", f"{positive}, and " * self.positive)
