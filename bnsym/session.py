@@ -195,7 +195,7 @@ class Session:
         return self._editor
 
     def _change(self, edit: s.Edit) -> None:
-        if self._scope.assumptions and isinstance(edit, s.Graph) and edit.edges:
+        if self._scope.assumes and isinstance(edit, s.Graph) and edit.edges:
             raise BnsymError("edges cannot be mixed with assume", "Start afresh with network Name.")
         if dropped := list(dict.fromkeys(self._edit().apply(edit))):
             tables = (

@@ -211,3 +211,8 @@ def test_a_sheet_is_not_saved_over_one_that_it_loads(tmp_path):
 def test_a_node_of_an_assumption_cannot_be_removed():
     with pytest.raises(BnsymError, match="an assumption is about A"):
         after("assume A _|_ B", "remove A")
+
+
+def test_assuming_only_positivity_does_not_make_nodes_independent():
+    (answer,) = Session().run("node A, B; assume positive; A _|_ B")
+    assert (answer.kind, answer.holds) == ("implication", False)

@@ -27,6 +27,11 @@ class Scope(NamedTuple):
     assumptions: tuple[Independence, ...] = ()
     positive: bool = False  # whether the distribution is assumed to be
 
+    @property
+    def assumes(self) -> bool:
+        """Whether questions are answered from what was assumed, and not from a graph."""
+        return self.positive or bool(self.assumptions)
+
 
 class Displayed:
     """Writes itself in any format, and shows itself in a notebook."""

@@ -36,7 +36,7 @@ MODULES: dict[type, str] = {
 
 def ask(question: s.Question, scope: Scope) -> list[Answer]:
     module = MODULES[type(question)]
-    if scope.assumptions:
+    if scope.assumes:
         if not isinstance(question, s.Independence):
             raise BnsymError("after assume, only an independence can be asked", "Start afresh with network Name.")
         module = "implication"

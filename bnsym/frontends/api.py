@@ -84,7 +84,7 @@ class Network(Displayed):
     def _adopt(self, session: Session, notes: Iterable[str] = ()) -> Self:
         self.notes = [*session.sheet().notes, *notes]  # on how the network was read
         self._session, self._model = session.afresh(), session.network
-        self._assumes = bool(session.scope.assumptions)
+        self._assumes = session.scope.assumes
         return self
 
     @classmethod
