@@ -69,7 +69,8 @@ def pieces(line: Line, width: float, ruler: Ruler, style: int) -> Iterator[Line]
         sizes = [0 if isinstance(box, Gap) else ruler.width([box], style) for box in line]
         i = sizes.index(max(sizes))
         room = width - (size - sizes[i])
-        opened = _opened(line[i], room, ruler, style) if room > width / 3 else None
+        delicate = isinstance(line[i], Atom | Scripts) and sizes[i] <= width  # better moved to the next line than cut
+        opened = _opened(line[i], room, ruler, style) if room > width / 3 and not delicate else None
         if opened is None and len(run := unindented(line)) > 1:
             line = indentation(line) + boxes.separated(([box] for box in run), [ANYWHERE])
         elif opened := opened or _opened(line[i], room, ruler, style):
@@ -103,8 +104,8 @@ def cut(line: Line, rank: int) -> Iterator[Line]:
 def _opened(box: Box, room: float, ruler: Ruler, style: int) -> Line | None:
     """The same thing in a form that is narrower or can be cut, if there is one."""
     match box:
-        case Fence(body, pair):
-            return [Atom(pair[0]), *body, Atom(pair[1])]
+        case Fence():
+            return _unfenced(box)
         case Brace(body) | Marked(body, "boxed"):
             return body
         case Marked(body, "root"):
@@ -134,6 +135,22 @@ def _opened(box: Box, room: float, ruler: Ruler, style: int) -> Line | None:
 
 def prose_width(prose: Sequence[Span], ruler: Ruler) -> float:
     return sum(ruler.width(span, TEXT) if isinstance(span, list) else ruler.text(span) for span in prose)
+
+
+def longest_word(prose: Prose, ruler: Ruler) -> float:
+    """The width below which wrapping would have to cut where there is no space."""
+    sizes = [0.0]
+    for span in prose:
+        if isinstance(span, list):
+            flat = [part for box in span for part in (_unfenced(box) if isinstance(box, Fence) else [box])]
+            sizes += [ruler.width(run, TEXT) + ruler.em for run in cut(flat, ANYWHERE.rank)]
+        else:
+            sizes += [ruler.text(type(span)(word)) for word in span_text(span).split(" ")]
+    return max(sizes)
+
+
+def _unfenced(fence: Fence) -> Line:
+    return [Atom(fence.pair[0]), *fence.body, Atom(fence.pair[1])]
 
 
 def wrapped(prose: Prose, width: float, ruler: Ruler) -> list[Prose]:

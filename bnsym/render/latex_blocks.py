@@ -59,7 +59,7 @@ def prose(text: Prose, width: float = math.inf, ruler: Metrics = BODY) -> str:
     for span in text:
         if isinstance(span, list):
             first, *rest = inline_pieces(span, width, ruler)
-            more = (r"\allowbreak " + _TEX.line(piece, TEXT) for piece in rest)
+            more = (r"\bnbreak " + _TEX.line(piece, TEXT) for piece in rest)
             tex = concatenated([_TEX.line(first, TEXT), *more]).replace("  ", " ")
             parts += [f"${tex}$"] if tex else []
         else:

@@ -46,7 +46,7 @@ def beside_figure(
         if cramped:
             break
         tall -= beside
-        if not optional or not leads_in(block):
+        if not optional or not leads_in(block) or (tall < 3 and beside > 2):
             taken = number
     return (blocks[:taken], blocks[taken:]) if taken >= len(verdict) else ([], [*verdict, *section.blocks])
 

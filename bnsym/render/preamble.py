@@ -15,7 +15,9 @@ _COMMANDS = r"""\usepackage{amsmath,amssymb,booktabs,cancel,xcolor}
   {\raggedright\interlinepenalty=9000 \large\bfseries#1\par}\nopagebreak}
 \providecommand{\bnlegend}[1]{{\raggedright\parskip=2pt\footnotesize\textcolor{black!62}{#1}\par}}
 \providecommand{\bnspacing}{\parindent=0pt \parskip=5pt plus 1pt \emergencystretch=\linewidth \jot=5pt
-  \relpenalty=2500 \binoppenalty=2500 \thickmuskip=5mu plus 1mu \allowdisplaybreaks}
+  \clubpenalty=4000 \widowpenalty=4000 \relpenalty=10000 \binoppenalty=10000 \thickmuskip=5mu plus 1mu
+  \allowdisplaybreaks}
+\providecommand{\bnbreak}{\nobreak\hskip0pt plus8em\penalty200 \hskip0pt plus-8em\relax}
 \providecommand{\bnplace}[1]{\par{\lineskip=6pt #1\par}\nobreak\hrule height0pt\medskip}
 \providecommand{\bnlatin}[1]{{\ifnum\fontcharwd\font255>0 \else\fontencoding{T1}\fontfamily{lmr}\selectfont\fi#1}}
 \providecommand{\bnfont}[2]{#2}

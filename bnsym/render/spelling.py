@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 
 from bnsym.document import maths
 from bnsym.document.blocks import (
@@ -35,19 +35,34 @@ _STAR: Line = [Atom("∗")]
 
 
 def spellers(document: Document, options: Options) -> Iterator[Speller]:
+    """Each question has its whole legend. Between questions, only symbols that are new are explained."""
     notation, number = Notation.of(options.notation), options.first_number
+    met: set[tuple[str, Name]] = set()
     for section in document.sections:
-        yield Speller(section, notation, number)
+        for part in _parted(section):
+            spell = Speller(part, notation, number, frozenset() if part.question or part.verdict else met)
+            yield spell
+            met.update((v, spell.names.symbol(v)) for v in spell.used)
         number += bool(number and section.question)
+
+
+def _parted(section: Section) -> list[Section]:
+    """Outside a question the legend comes last, so a section is cut after the figure that it explains."""
+    end = next((i for i, block in enumerate(section.blocks, 1) if isinstance(block, Figure)), 0)
+    if section.question or section.verdict or end in (0, len(section.blocks)):
+        return [section]
+    return [section._replace(blocks=section.blocks[:end]), section._replace(blocks=section.blocks[end:])]
 
 
 class Speller:
     """It notes the nodes that it has spelt, so the legend is asked for last."""
 
-    def __init__(self, section: Section, notation: Notation, number: int = 0) -> None:
-        self.section, self.notation, self.number = section, notation, number
+    def __init__(
+        self, section: Section, notation: Notation, number: int = 0, known: Set[tuple[str, Name]] = frozenset()
+    ) -> None:
+        self.section, self.notation, self.number, self._known = section, notation, number, known
         self.names = names_for(section.vocabulary)
-        self._used: set[str] = set()
+        self.used: set[str] = set()
         self._unknowns: dict[Name, list[str]] = {}  # the user's own symbols: p1 and p_1 look alike
         for text in sorted(_users_symbols(section)):
             self._unknowns.setdefault(Name.of(text), []).append(text)
@@ -62,8 +77,9 @@ class Speller:
         """What the short symbols stand for."""
         explained = self.names.explained
         legend: Prose = []
-        for v in sorted(self._used & explained.keys(), key=explained.__getitem__):
-            legend += [",  ", self.names.symbol(v).line(), f":\u00a0{printable(v)}"]
+        for v in sorted(self.used & explained.keys(), key=explained.__getitem__):
+            if (v, self.names.symbol(v)) not in self._known:
+                legend += [",  ", self.names.symbol(v).line(), f":\u00a0{printable(v)}"]
         return legend[1:]
 
     def labels(self, figure: Figure) -> dict[str, Prose]:
@@ -93,7 +109,7 @@ class Speller:
         """Inline, only fractions of two numbers stay stacked, and braces are left out."""
         match math:
             case maths.Variable(v):
-                self._used.add(v)
+                self.used.add(v)
                 return self.names.symbol(v).line()
             case Index(v, primes):
                 return self.names.primed(self._index(v), primes).line()
@@ -168,7 +184,7 @@ class Speller:
 
     def _lower(self, v: str) -> Name:
         """Where the user's symbol a is about, the node A keeps its capital."""
-        self._used.add(v)
+        self.used.add(v)
         lower = self.names.lower(v)
         return self.names.symbol(v) if lower in self._unknowns else lower
 

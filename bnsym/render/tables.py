@@ -9,7 +9,7 @@ from bnsym.document import maths
 from bnsym.document.blocks import Inline, Table
 from bnsym.kernel.terms import State
 from bnsym.render.boxes import Prose, Ruler
-from bnsym.render.breaking import prose_width, wrapped
+from bnsym.render.breaking import longest_word, prose_width, wrapped
 from bnsym.render.spelling import Speller
 
 GUTTER = 1.1  # ems between columns
@@ -38,13 +38,10 @@ def grids(table: Table, spell: Speller, width: float, ruler: Ruler) -> list[Grid
     count = len(table.align)
     cells = [[spell.prose(cell) for cell in filled(row, table)] for row in (table.header, *table.rows)]
     natural = [max(prose_width(row[j], ruler) for row in cells) for j in range(count)]
-    least = [
-        min(
-            natural[j],
-            max([NARROWEST * ruler.em, *(0 if align == "l" else prose_width(row[j], ruler) for row in cells[1:])]),
-        )
-        for j, align in enumerate(table.align)
-    ]
+    least = natural
+    if sum(natural) + gutter(ruler) * (count - 1) > width:
+        whole = zip(zip(*cells), table.align, natural)
+        least = [min(most, _narrowest(column, align, width, ruler)) for column, align, most in whole]
     space = gutter(ruler)
 
     def need(columns: Sequence[int]) -> float:
@@ -93,6 +90,13 @@ def as_items(table: Table) -> list[list[Inline]]:
             item += ["; ", *title, ": " if title else "", *cell] if cell else []
         items.append(item[1:])
     return items
+
+
+def _narrowest(column: Sequence[Prose], align: str, width: float, ruler: Ruler) -> float:
+    """Only headers and the cells of an l column wrap, and words are cut only if they are very long."""
+    wrapping = column if align == "l" else column[:1]
+    words = min(width / 2, max(longest_word(cell, ruler) for cell in wrapping))
+    return max(NARROWEST * ruler.em, words, *(prose_width(cell, ruler) for cell in column[len(wrapping) :]))
 
 
 def _shared(least: list[float], natural: list[float], spare: float) -> list[float]:

@@ -51,7 +51,7 @@ _SPECIAL = {
 _LACKING = "ĦħĸĿŀŉŦŧ"
 _LIGATURE = re.compile(r"(?<=([-',]))(?=\1)|(?<=[-–!?])(?=[-‘])")
 _BEYOND_LATIN = re.compile(f"((?:[^\0-\u017e]|[{_LACKING}])+)")
-_CJK = re.compile("[\u1100-\u11ff\u2e80-\ud7af\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff]")
+_CJK = "[\u1100-\u11ff\u2e80-\ud7af\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff]"
 
 
 def is_native(c: str) -> bool:
@@ -78,6 +78,10 @@ def _foreign(run: str) -> str:
     if all(c in SIGNS or c in _SPECIAL or is_native(c) for c in run):
         return _native(run)
     script = (
-        "cjk" if _CJK.search(run) else "european" if max(run) < "\u0530" or "\u1e00" <= max(run) < "\u2000" else "other"
+        "cjk"
+        if re.search(_CJK, run)
+        else "european"
+        if max(run) < "\u0530" or "\u1e00" <= max(run) < "\u2000"
+        else "other"
     )
     return rf"\bnfont{{{script}}}{{{run}}}"

@@ -39,7 +39,8 @@ def typeset(source, folder, engine="pdflatex"):
     log = (folder / "main.log").read_text("utf-8", "replace")
     assert run.returncode == 0, re.findall(r"(?m)^!.*\n.*\n.*", log)
     assert re.findall(r"Overfull \\hbox.*|Missing character.*", log) == []
-    assert max(map(float, re.findall(r"Overfull \\vbox \(([\d.]+)", log)), default=0) < 3  # exam ignores descenders
+    slack = 12 if r"\begin{solution}" in source else 0  # its frame ignores the depth of a page's last line
+    assert max(map(float, re.findall(r"Overfull \\vbox \(([\d.]+)", log)), default=0) <= slack
     text = subprocess.run(["pdftotext", "main.pdf", "-"], cwd=folder, capture_output=True, text=True).stdout
     return unicodedata.normalize("NFC", text)
 

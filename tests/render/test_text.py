@@ -8,6 +8,7 @@ from bnsym.document import blocks as b
 from bnsym.document import maths as m
 from bnsym.document.options import Options
 from bnsym.errors import BnsymError
+from bnsym.kernel.terms import Index, State
 from bnsym.render import render
 from tests.render import samples
 
@@ -74,3 +75,17 @@ def test_too_much_output_and_an_unknown_format_are_refused(monkeypatch):
     monkeypatch.setattr(limits, "OUTPUT", limits.Limit(100, "characters"))
     with pytest.raises(BnsymError, match="the output is too large"):
         text(samples.textbook())
+
+
+def test_a_header_wraps_between_its_words():
+    header = [[m.Probability([State("A", state)], [Index("B")])] for state in ("intermediate", "exceptional")]
+    table = b.Table(header, [[["0.5"], ["0.5"]]], "cc")
+    words = samples.vocabulary("AB", ("intermediate", "exceptional"))
+    output = text(b.Document("", [b.Section(words, [table])]), width=40)
+    assert "P(A=intermediate" in output and "P(A=exceptional" in output
+
+
+def test_outside_a_question_the_legend_follows_the_figure():
+    figure = b.Figure(["Rain", "Wet"], [b.Edge("Rain", "Wet")])
+    output = text(samples.single(figure, b.Paragraph([m.Variable("Rain"), " again"]), names=["Rain", "Wet"]))
+    assert output.split() == ["R", "→", "Wet", "R:", "Rain", "R", "again"]
