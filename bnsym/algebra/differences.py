@@ -8,6 +8,7 @@ from bnsym.algebra import roots
 from bnsym.algebra.admissible import Admissible, Stretch
 from bnsym.algebra.expansions import factorize
 from bnsym.algebra.polynomials import RationalFunction
+from bnsym.algebra.readable import decimal_unit
 from bnsym.model.network import Network
 
 
@@ -41,7 +42,8 @@ class Difference:
                 else:
                     kept[line] *= factor ** (2 - n % 2)
                     zeros, even = zeros * factor ** (1 - line), even and n % 2 == 0
-        self.condition = RationalFunction.of(ring, kept[0] * sign, kept[1])
+        unit = decimal_unit(kept[0]) if kept[1].is_one() else 1
+        self.condition = RationalFunction.of(ring, kept[0] * sign, kept[1] * unit)
         self.semidefinite, self.zeros = sign * (even and not zeros.is_one()), RationalFunction.of(ring, zeros, ring.one)
         if len(signs := {own for _, own in self.cases()}) == 1 and 0 not in signs:
             self.condition = Fraction(signs.pop())

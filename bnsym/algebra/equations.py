@@ -34,6 +34,7 @@ class Root(NamedTuple):
     entry: Entry | None = None  # that is at fault
     question: Inference | None = None  # whose evidence is impossible
     side: int = 0  # of a quadratic with other symbols: −1 if it is known to be the smaller root, 1 the larger
+    real: bool = True  # False if that depends on other symbols
     unchecked: Sequence[Entry] = ()  # whose range depends on other symbols
 
 
@@ -89,7 +90,7 @@ class Equation:
                 case [a, b, c]:
                     yield from self._quadratic(factor, a, b, c)
                 case _:
-                    yield Root(factor, None)
+                    yield Root(factor, None, real=False)
 
     def _quadratic(self, factor: fmpz_mpoly, a: fmpz_mpoly, b: fmpz_mpoly, c: fmpz_mpoly) -> Iterator[Root]:
         """(−b ± outside √inside) / 2a."""
@@ -105,7 +106,8 @@ class Equation:
         for plus in (-1, 1):
             signed = surd if plus > 0 else negated(surd)
             above = Plus((*(start.terms if isinstance(start, Plus) else [start]), signed)) if b else signed
-            yield Root(factor, above if below == ONE else Over(above, below), side=plus * (sign(a * outside) or 0))
+            value = above if below == ONE else Over(above, below)
+            yield Root(factor, value, side=plus * (sign(a * outside) or 0), real=sign(discriminant) == 1)
 
     def _term(self, polynomial: fmpz_mpoly) -> Term:
         value = RationalFunction.of(self.ring, polynomial, self.ring.one)
@@ -125,6 +127,8 @@ class Equation:
             signs = [0 if vanishes(f.top) else self._sign(f, root) for f in (value, rest)]
             if -1 in signs:
                 return root._replace(fault="negative" if signs[0] == -1 else "above one", entry=entry)
+            if len(value.atoms) > 1 and not value.bottom.is_constant():  # other symbols could make it divide by zero
+                signs.append(self._sign(RationalFunction(self.ring, value.bottom, self.ring.one), root))
             unchecked += [entry] * (None in signs)
         if zeros := [entry for entry in entries if vanishes(entry.value.top)]:
             network = _with_zeros(self.network, zeros)

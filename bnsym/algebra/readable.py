@@ -12,7 +12,7 @@ from typing import NamedTuple
 from flint import fmpz_mpoly
 
 from bnsym.algebra.expansions import Parts, by_powers, factorize, mixture
-from bnsym.algebra.ring import Ring, Simplex, used, whole
+from bnsym.algebra.ring import Ring, Simplex, whole
 from bnsym.kernel.terms import ONE, Over, Plus, Power, Term, Times, Value, factors, parts, product
 from bnsym.model.formulas import decimal_text, digits, negated, split_sign
 
@@ -25,6 +25,7 @@ _DEEPEST = 30
 _HIGHEST_SPLIT = 8  # degree in one atom
 _EFFORT, _EFFORT_OF_A_STEP = 2_000_000, 2000  # in terms handled
 _LARGEST_WHOLE = 1000  # a coefficient from which decimals read better
+_LONGEST_WHOLE = 7  # digits of a coefficient in an equation
 _MOST_PLACES = 30
 
 
@@ -65,10 +66,6 @@ class Writer:
         return negated(fraction) if negative else fraction
 
     def polynomial(self, polynomial: fmpz_mpoly) -> Written:
-        if len(used(polynomial)) == 1 and len(polynomial) > 2 and (at_one := int(sum(polynomial.coeffs()))):
-            _, found = factorize(self.ring, polynomial - at_one)
-            if any(n > 2 and len(factor) > 1 for factor, n in found):  # 1 − (1 − q)⁵
-                return _sum([_times(at_one, ()), self._product(polynomial - at_one, ())])
         return self._product(polynomial, ())
 
     def expanded(self, polynomial: fmpz_mpoly) -> Written:
@@ -80,22 +77,31 @@ class Writer:
 
     def collected(self, polynomial: fmpz_mpoly, x: int) -> Written:
         """By falling powers of one atom, as an equation in it is written."""
+        if polynomial.degrees()[x] > 3 and self._flat_at_one(polynomial):
+            return self.polynomial(polynomial)
         powers = by_powers(self.ring, polynomial, [x])
         return _sum(_last(self.polynomial(powers[(n,)]), self._atom(x, n), n) for (n,) in reversed(powers))
 
     def _product(self, polynomial: fmpz_mpoly, weights: Sequence[Written]) -> Written:
         self._spend(_EFFORT_OF_A_STEP + len(polynomial))
+        if flat := self._flat_at_one(polynomial):
+            return _times(1, [*weights, _sum(map(self.polynomial, (flat, polynomial - flat)))])
         number, found = factorize(self.ring, polynomial)
-        for i, (factor, n) in enumerate(found):  # a difference has no usual sign, so it can take up a minus
+        for i, (factor, n) in enumerate(found):  # a difference has no usual sign: it starts with its first atom
             if _is_difference(factor) and factor.leading_coefficient() < 0:
                 found[i], number = (-factor, n), number * (-1) ** n
-        for i, (factor, n) in enumerate(found):
-            if number < 0 and n % 2 and _is_difference(factor):
-                found[i], number = (-factor, n), -number
         written = _times(number, [*weights, *(_power(self._irreducible(factor), n) for factor, n in found)])
         if len(polynomial) == 2 and len(found) > 1:  # 1 − q² is better left alone
             return min(written, _times(1, [*weights, self.expanded(polynomial)]), key=_cost)
         return written
+
+    def _flat_at_one(self, polynomial: fmpz_mpoly) -> fmpz_mpoly | None:
+        """a, where the polynomial is a + (1 − x)³ b, as 1 − (1 − q)⁵ is."""
+        if len(polynomial) < 3 or (highest := max(degrees := polynomial.degrees())) < 3:
+            return None
+        x = degrees.index(highest)
+        slope = polynomial.derivative(x)
+        return None if slope.subs({x: 1}) or slope.derivative(x).subs({x: 1}) else polynomial.subs({x: 1})
 
     def _irreducible(self, polynomial: fmpz_mpoly) -> Written:
         key = str(polynomial) if len(polynomial) <= _REMEMBERED else ""
@@ -110,7 +116,7 @@ class Writer:
     def _forms(self, polynomial: fmpz_mpoly) -> Iterator[Written]:
         degrees, size = polynomial.degrees(), len(polynomial)
         atoms = [i for i, degree in enumerate(degrees) if degree]
-        x = min(atoms, key=degrees.__getitem__)
+        x = min(atoms, key=lambda i: (i in self.ring.counts, degrees[i]))
         simplex = self.ring.simplices[x]
         if size == 1:
             yield self._atom(x, 1)
@@ -124,10 +130,11 @@ class Writer:
             simplex = simplex if simplex.total == 1 else Simplex((x,))
             mixed = mixture(self.ring, polynomial, simplex)
             length = sum(map(len, mixed.values()))
-            if length <= 1.25 * size or size <= _SMALL:
+            mixes = x not in self.ring.counts and (length <= 1.25 * size or size <= _SMALL)
+            if mixes:
                 weights = [*(self._atom(i, 1) for i in simplex.atoms), self._remainder(simplex)]
                 yield self._weighted(mixed, weights)
-            if length > 1.25 * size or (size <= _SMALL and length >= size):
+            if not mixes or (size <= _SMALL and length >= size):
                 if len(atoms) > 1:
                     collected = self._weighted(by_powers(self.ring, polynomial, [x]), [self._atom(x, 1)])
                     yield collected._replace(cost=collected.cost * _UNUSUAL)
@@ -188,6 +195,12 @@ def scaled(term: Term, by: Fraction) -> Term:
     return Times((whole(-1), *factors(size))) if by < 0 and size != ONE else whole(-1) if by < 0 else size
 
 
+def decimal_unit(*polynomials: fmpz_mpoly) -> int:
+    """A power of ten to divide by, if their coefficients are too long to read as whole numbers."""
+    length = len(digits(max((abs(int(n)) for polynomial in polynomials for n in polynomial.coeffs()), default=0)))
+    return 1 if length <= _LONGEST_WHOLE else int(10**length)
+
+
 def _divided(term: Term, n: int) -> Term:
     """0.1 + 0.5 q, but (1 + q) / 3."""
     if n == 1 or (n > 4 and decimal_text(Fraction(1, n))):
@@ -212,12 +225,21 @@ def _has_coefficient(total: Plus) -> bool:
 def _times(number: int, pieces: Iterable[Written]) -> Written:
     """Single entries come first, in the order of the network."""
     pieces = sorted(pieces, key=lambda piece: (piece.cost > 3, piece.first))
+    for i, piece in enumerate(pieces):  # −(a − b) is b − a
+        if number < 0 and isinstance(piece.term, Plus) and not piece.closed and _subtracts(piece.term):
+            opposite = _sum(Written(_opposite(term), 0) for term in piece.term.terms)
+            pieces[i], number = piece._replace(term=opposite.term), -number
     if number == 1 and len(pieces) == 1:
         return pieces[0]
     shown = number != 1 or not pieces
     cost = sum(map(_cost, pieces)) + _MINUS * (number < 0) + _NUMBER * (abs(number) != 1 or not pieces)
     term = product([whole(number)] * shown + [factor for piece in pieces for factor in factors(piece.term)])
     return Written(term, cost, min((piece.first for piece in pieces), default=-1))
+
+
+def _opposite(term: Term) -> Term:
+    negative, size = split_sign(term)
+    return size if negative else Times((whole(-1), *(factors(size) or [size])))
 
 
 def _last(coefficient: Written, power: Written, n: int) -> Written:

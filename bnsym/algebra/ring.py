@@ -77,11 +77,11 @@ class Ring:
 
     def usual_sign(self, polynomial: fmpz_mpoly) -> int:
         """Its sign where probabilities are small and counts are large. This only guides how a formula is written."""
-        typical = polynomial.subs(self._counts) if self._counts else polynomial
+        typical = polynomial.subs(self.counts) if self.counts else polynomial
         return _last_sign(typical or polynomial)
 
     @cached_property
-    def _counts(self) -> dict[int | str, int]:
+    def counts(self) -> dict[int | str, int]:
         """The atoms that divide, and can be large without making an entry negative."""
         can_be_large: dict[int, bool] = {}
         for formula in self._formulas:

@@ -87,7 +87,7 @@ def formula(value: Exact | Term, options: Options) -> Shown:
                 exact &= body.exact
                 if exponent == Fraction(1, 2):
                     return _standing_in(maths.Root(body.math), shown)
-                return _standing_in(maths.Raised(body.math, numbers.fraction(exponent)), shown)
+                return _standing_in(maths.Raised(body.math, maths.Brackets(numbers.fraction(exponent))), shown)
         return with_parts(term, [shortened(part) for part in parts(term)])
 
     if isinstance(value, Fraction):

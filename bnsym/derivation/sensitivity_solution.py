@@ -49,7 +49,10 @@ class _Solution:
         reasons = (
             (inference.forced, "The {} of {}, which do(…) takes out of the product."),
             (idle - relevant, "The {} of {}: a barren node, with no question or evidence at or below it, sums to one."),
-            (idle & relevant - inference.forced, "The {} of {}, which what is known cuts off from the question."),
+            (
+                idle & relevant - inference.forced,
+                "The {} of {}, cancelled because the evidence blocks every path to the question.",
+            ),
         )
         for some, template in reasons:
             if some:
@@ -276,10 +279,9 @@ def _slope(polynomial: RationalFunction, atom: Term) -> Exact | Term:
     derivative, ring, top = polynomial.derivative(atom), polynomial.ring, polynomial.top
     x = ring.numbers[atom]
     ends = [polynomial.of(ring, top.subs({x: n}), polynomial.bottom) for n in (1, 0)]
-    terms = [end.term() for end in ends if not isinstance(end, Fraction)]
-    if top.degrees()[x] > 1 or len(terms) < 2 or is_printable(derivative, _LONGEST_DIRECT // 2):
-        return derivative
-    return Plus((terms[0], negated(terms[1])))
+    atoms = set() if isinstance(derivative, Fraction) else set(derivative.atoms)
+    terms = [end.term() for end in ends if not isinstance(end, Fraction) and set(end.atoms) < atoms]
+    return Plus((terms[0], negated(terms[1]))) if len(terms) == 2 and top.degrees()[x] == 1 else derivative
 
 
 def _partial(function: Math, variable: Math) -> Math:

@@ -10,7 +10,7 @@ from flint import fmpz_mpoly
 
 from bnsym.algebra.equations import Root
 from bnsym.algebra.polynomials import RationalFunction
-from bnsym.algebra.readable import TooLong, Writer, scaled
+from bnsym.algebra.readable import TooLong, Writer, decimal_unit, scaled
 from bnsym.algebra.ring import used, whole
 from bnsym.algebra.roots import Algebraic
 from bnsym.derivation import quantities
@@ -23,13 +23,12 @@ from bnsym.document.options import Options
 from bnsym.document.terms import show
 from bnsym.document.wording import agree, count, join, paragraph, say, series
 from bnsym.kernel.terms import ZERO, Power, Term, product
-from bnsym.model.formulas import digits, symbols_in
+from bnsym.model.formulas import symbols_in
 
 if TYPE_CHECKING:
     from bnsym.derivation.solve import Solved
 
-_LONGEST_WHOLE = 7  # digits of a coefficient, past which an equation is divided by a power of ten
-_MOST_TERMS = 60  # of an equation that is printed
+_MOST_TERMS = 16  # of an equation that is printed
 _RANGE = "every entry in [0, 1]"
 
 
@@ -91,11 +90,11 @@ class Solution:
         ]
         lines = [("The equation is", sides)]
         if equation.factors:
-            scale = self._scale(*equation.cleared)
+            scale = decimal_unit(*equation.cleared)
             cleared = [RationalFunction.of(self.ring, side, self.ring.one * scale) for side in equation.cleared]
             if all(map(is_printable, cleared)):
                 lines.append(("Clearing the fractions,", [formula(side, self.options) for side in cleared]))
-        if equation.factors and len(equation.difference) <= _MOST_TERMS:
+        if equation.factors and len(equation.difference) <= _MOST_TERMS and not self._is_pure_power():
             pieces = [(self._polynomial(factor), 1) for factor in equation.others]
             pieces += [(self._collected(factor), n) for factor, n in equation.factors]
             zero = product(term if n == 1 else Power(term, whole(n)) for term, n in pieces)
@@ -134,9 +133,7 @@ class Solution:
             boxed: Text = [Boxed(found[0])] if len(found) == 1 and isinstance(found[0], maths.Row) else found
             if root.unchecked:
                 return say(
-                    "{}, a solution if it is real and keeps {}."
-                    if self._is_surd(root)
-                    else "{}, a solution if it keeps {}.",
+                    "{}, a solution if it is real and keeps {}." if not root.real else "{}, a solution if it keeps {}.",
                     boxed,
                     self._range(root),
                 )
@@ -164,7 +161,7 @@ class Solution:
         unchecked = [root for root in self.solved.accepted if root.unchecked]
         if not unchecked:
             return []
-        real = "is real and " * any(map(self._is_surd, unchecked))
+        real = "is real and " * any(not root.real for root in unchecked)
         return say(", provided that it {}keeps {}", real, _RANGE)
 
     def _exceptions(self) -> Text:
@@ -192,8 +189,11 @@ class Solution:
     def _symbolic(self) -> bool:
         return bool(set(used(self.equation.difference)) - {self.equation.x})
 
-    def _is_surd(self, root: Root) -> bool:
-        return root.value is None or isinstance(root.value, Term)
+    def _is_pure_power(self) -> bool:
+        """Such as 2 (1 − p)³ = 1, whose root would only be hidden by multiplying out."""
+        roots = [root.value for root in self.equation.roots]
+        pure = all(isinstance(r, Algebraic) and r.polynomial.degree() > 2 and r.radical() for r in roots)
+        return bool(roots) and pure and any(side.is_constant() for side in self.equation.cleared)
 
     def _polynomial(self, polynomial: fmpz_mpoly) -> Term:
         return RationalFunction(self.ring, polynomial, self.ring.one).term()
@@ -203,8 +203,4 @@ class Solution:
             term = Writer(self.ring).collected(polynomial, self.equation.x).term
         except TooLong:
             term = self._polynomial(polynomial)
-        return scaled(term, Fraction(1, self._scale(polynomial)))
-
-    def _scale(self, *polynomials: fmpz_mpoly) -> int:
-        length = len(digits(max((abs(int(c)) for p in polynomials for c in p.coeffs()), default=0)))
-        return 1 if length <= _LONGEST_WHOLE else int(10**length)
+        return scaled(term, Fraction(1, decimal_unit(polynomial)))

@@ -101,6 +101,11 @@ def test_solutions_and_rejections(sheet, question, solutions, reasons):
     assert all(answer.to("latex", detail=detail) for detail in DETAILS)
 
 
+def test_a_root_that_could_leave_an_entry_undefined_has_its_proviso():
+    answer = bnsym.parse("A -> B; P(A) = a/(a + b); P(B | A) = 1; P(B | ~A) = c").ask("solve P(+A | +B) = 1/2 for a")
+    assert "a = b c, provided that" in str(answer)  # at b = 0, P(A) is 0/0
+
+
 def test_a_root_with_no_formula_is_isolated_exactly():
     answer = bnsym.parse(TWICE).ask("solve P(+B) = e^3 for e")
     (root,) = fields(answer)["solutions"]
