@@ -68,7 +68,7 @@ def test_a_posterior_in_symbols_agrees_with_brute_force(sheet, rng):
         ("P(A) = 1 - 1/n; P(B | A) = 0.7; P(B | ~A) = 0.2", "7*(n - 1)/(7*n - 5)"),
         ("P(A) = 1 - (1 - q)^12; P(B | A) = 1; P(B | ~A) = 1", "1 - (1 - q)**12"),
         ("P(A) = p; P(B | A) = (1 - e)^2; P(B | ~A) = e^2", "p*(1 - e)**2/(p*(1 - e)**2 + (1 - p)*e**2)"),
-        ("P(A) = 1/n; P(B | A) = 1; P(B | ~A) = q", "1/(n*q + (1 - q))"),
+        ("P(A) = 1/n; P(B | A) = 1; P(B | ~A) = q", "1/(n*q + 1 - q)"),
         ("P(A) = 1/2^n; P(B | A) = 1; P(B | ~A) = 2^-n", "2**n/(2*2**n - 1)"),
     ],
 )
