@@ -64,6 +64,7 @@ class Answer(Displayed):
 
     kind: ClassVar[str]  # as in the JSON
     uses_tables = False  # whether a reader needs the network's tables to solve it
+    states_its_network = False  # whether the question alone says what the graph is
     failed = False  # whether it refutes something that was claimed
     source: Source | None = None
     network: Network

@@ -71,7 +71,7 @@ class Blanket(Answer):
         rest = [v for v in dag.order if v != self.node]
         working = Working(dag, P(indices([self.node]), indices(rest)))
         if rest:
-            tactics.reduce(working, "normal" if self.children else "full")
+            tactics.reduce(working, "normal" if self.children else "full", unnamed=5)
             working.line("cancel", "brief")
         reduced = working.term()
         if outside := [v for v in rest if v not in members]:

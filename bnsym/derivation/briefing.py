@@ -36,7 +36,7 @@ class Briefing:
         if answer.kind == "network":
             self._shown(answer, new)
             return []
-        if new:
+        if new and not answer.states_its_network:
             if self.options.questions_only or (self.handout and len(network.parents) <= WHOLE):
                 blocks += givens.graph(network, first=self._graph is None)
             self._begin(network)

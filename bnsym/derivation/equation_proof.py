@@ -45,7 +45,7 @@ class Prover:
         """P(x | y, given) = P(x | given)."""
         if fact not in self._lemmas:
             self._lemmas[fact] = working = Working(self.dag, P(indices(fact.x), indices(fact.y + fact.given)))
-            tactics.reduce(working, naming=False)  # two lemmas could not share the name K
+            tactics.reduce(working)
             working.drop(indices(fact.y))
         return self._lemmas[fact]
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
@@ -137,7 +138,7 @@ class PosteriorProof:
     def _truncate(self, working: Working) -> None:
         """In the cut graph a node that is set has no parents, so its own table cancels."""
         lemma = Working(self.dag, working.term())
-        tactics.reduce(lemma, naming=False)
+        tactics.reduce(lemma, unnamed=math.inf)
         working.use(lemma.theorem)
         working.line("truncated factorization", "brief")
 

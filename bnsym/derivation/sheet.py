@@ -64,20 +64,23 @@ class Sheet(NamedTuple):
     def sections(self, options: Options) -> Iterator[Section]:
         answers, done = self.answers, 0
         briefing = self._briefing(options)
+        waiting: list[Section] = []  # the prose since the last question
         for item in self.items:
             if isinstance(item, Answer):
                 with item.blamed():
                     givens = briefing.before(item) if briefing else []
-                if givens:
-                    yield Section(item.vocabulary(), givens)
-                yield item.section(options)
-                done += 1
+                if givens:  # of several paragraphs, the last one leads into the question
+                    waiting.insert(max(len(waiting) - 1, 1), Section(item.vocabulary(), givens))
+                yield from (*waiting, item.section(options))
+                waiting, done = [], done + 1
             elif isinstance(item, Note):
-                yield Section(vocabulary(Network()), [paragraph("Note: {}", item.text)])
+                waiting.append(Section(vocabulary(Network()), [paragraph("Note: {}", item.text)]))
             else:
                 from bnsym.derivation import prose
 
-                yield prose.section(item.text, item.network, answers[done].network if done < len(answers) else None)
+                upcoming = answers[done].network if done < len(answers) else None
+                waiting.append(prose.section(item.text, item.network, upcoming))
+        yield from waiting
 
     def _briefing(self, options: Options) -> Briefing | None:
         """A sheet with a title or several questions is a handout: its key has the givens of its exercises."""

@@ -59,25 +59,28 @@ def conclude(working: Working, y: Sequence[Index]) -> None:
         working.has_dropped = True
 
 
-def reduce(working: Working, detail: Detail = "full", naming: bool = True) -> None:
-    """Writes P(x | given) as a ratio, factorizes both parts, and cancels the groups of factors that they share."""
+def reduce(working: Working, detail: Detail = "full", unnamed: float = _MOST_UNNAMED) -> None:
+    """Writes P(x | given) as a ratio, factorizes both parts, and cancels the groups of factors that they share.
+
+    Those get a name if the top has more than `unnamed` tables.
+    """
     working.apply(Condition())
     working.line("definition of conditional probability")
     size = len(working.dag.ancestors(arg.var for arg in _joint(working, (0,)).event))
-    factorize(working, [(0,), (1,)], detail, "brief" if size <= _MOST_UNNAMED else "full")
+    factorize(working, [(0,), (1,)], detail, "brief" if size <= unnamed else "full")
     top, bottom = (groups(working.term(at)) for at in ((0,), (1,)))
     shared = set(top) & set(bottom)
     common = [group for group in top if group in shared]
-    if naming and size > _MOST_UNNAMED and sum(map(count_tables, common)) > 2:
+    if size > unnamed and sum(map(count_tables, common)) > 2:
         common = [name_constant(working, common)]
         top, bottom = ([*common, *(group for group in side if group not in shared)] for side in (top, bottom))
         reason = say("collect {}", show(common[0]))
     else:
         reason = regrouping([working.term((0,)), working.term((1,))])
-    if common or size > _MOST_UNNAMED:
+    if common or size > unnamed:
         working.rearrange(product(top), (0,))
         working.rearrange(product(bottom), (1,))
-        working.line(reason, "normal" if size <= _MOST_UNNAMED else "brief")
+        working.line(reason, "normal" if size <= unnamed else "brief")
     if common:
         cancel(working, common)
         working.line("cancel")
