@@ -1,4 +1,4 @@
-"""Every size past which bnsym refuses, or stops listing. docs/limits.md gives them to users."""
+"""Every size past which bnsym refuses. docs/limits.md gives them to users."""
 
 from __future__ import annotations
 
@@ -23,6 +23,8 @@ class Limit(NamedTuple):
 
 
 FILE_SIZE = Limit(64_000_000, "bytes")
+FILE_CELLS = Limit(20_000_000, "cells in its tables")
+FILE_DIGITS = Limit(100_000_000, "digits")  # of a file's distinct rows, which exponents and noisy-MAX expand
 NODES = Limit(200_000, "nodes")
 EDGES = Limit(1_000_000, "edges")
 STATES = Limit(10_000, "states")
@@ -36,6 +38,10 @@ ROWS = Limit(100_000, "rows")
 FACTOR = Limit(20_000_000, "entries")
 WORK = Limit(300_000_000, "products")
 POLYNOMIAL = Limit(500_000, "terms")
+ALGEBRA = Limit(20_000_000, "steps of algebra")  # a step is about one machine word of one term
+DEGREE = Limit(400, "as a degree")
+EQUATION = Limit(2_000, "parts")
+CLAIM = Limit(5_000, "probabilities when its sums are written out")
+CLAIM_WORK = Limit(2_000_000, "table entries to work through")
+TYPESETTING = Limit(300, "seconds")
 OUTPUT = Limit(200_000_000, "characters")
-
-PATHS_LISTED = 12

@@ -18,8 +18,8 @@ from bnsym.kernel.terms import Arg, State
 from bnsym.model.network import Network
 
 if TYPE_CHECKING:
-    from bnsym.algebra.polynomials import RationalFunction
-    from bnsym.algebra.symbolic import SymbolicTables
+    from bnsym.algebra.symbolic.polynomials import RationalFunction
+    from bnsym.algebra.symbolic.tables import SymbolicTables
 
 Exact: TypeAlias = "Fraction | RationalFunction"
 _MOST_NORMALIZED = 32  # settings of several targets that are all worked out so that one of them can be normalized
@@ -93,7 +93,7 @@ class Inference:
 
     @cached_property
     def _symbolic(self) -> SymbolicTables:
-        from bnsym.algebra.symbolic import SymbolicTables
+        from bnsym.algebra.symbolic.tables import SymbolicTables
 
         return SymbolicTables(self.network, self.nodes, self._fixed)
 

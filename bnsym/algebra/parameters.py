@@ -10,8 +10,8 @@ import sympy
 from bnsym.kernel.terms import Over, Plus, Power, Symbol, Term, Times, Value
 
 if TYPE_CHECKING:
-    from bnsym.algebra.polynomials import RationalFunction
-    from bnsym.algebra.roots import Algebraic
+    from bnsym.algebra.symbolic.polynomials import RationalFunction
+    from bnsym.algebra.symbolic.roots import Algebraic
 
 
 def to_sympy(value: Fraction | Term | RationalFunction | Algebraic) -> Any:

@@ -11,6 +11,7 @@ from fractions import Fraction
 from functools import cache
 from typing import Any
 
+from bnsym import limits
 from bnsym.algebra.elimination import Elimination
 from bnsym.algebra.factors import dense
 from bnsym.kernel.counterexample import evaluate
@@ -18,8 +19,6 @@ from bnsym.kernel.terms import Arg, Index, P, State, Sum, Term, Value, arguments
 from bnsym.limits import Limit
 from bnsym.model.network import Network
 
-WRITTEN_OUT = Limit(5_000, "probabilities when its sums are written out")
-WORK = Limit(2_000_000, "table entries to work through")
 _FIX = "Split it into smaller steps, or sum over fewer variables at once."
 _SCALE = 2**64  # of random numbers: a polynomial of degree d that is not zero vanishes at about d / 2⁶⁴ of them
 _PLANNING = 20  # entries that cost as much as planning for one node
@@ -38,7 +37,7 @@ class Values:
         symbols: Mapping[Term, Any],
         scale: int = 1,
         number: Callable[[Any], Any] = Fraction,
-        work: Limit = WORK,
+        work: Limit = limits.CLAIM_WORK,
     ) -> None:
         self.network, self._symbols, self._scale, self._number, self._limit = network, symbols, scale, number, work
         self._entries, self._marginal, self._leaf = cache(entries), cache(self._eliminate), cache(self._work_out)
@@ -78,7 +77,7 @@ class Values:
         self._limit.enforce(self._work, "this claim", _FIX)
 
 
-def at_random(network: Network, work: Limit = WORK) -> Values:
+def at_random(network: Network, work: Limit = limits.CLAIM_WORK) -> Values:
     """Positive tables and symbols, drawn from a fixed seed. The network's own tables play no part."""
     rng = random.Random(0)
 
@@ -115,7 +114,7 @@ def settings(network: Network, terms: Sequence[Term], choices: Callable[[str], S
     """Of the terms' free indices."""
     loose = network.dag.sorted({index.var for term in terms for index in free(term)})
     states = list(map(choices, loose))
-    WRITTEN_OUT.enforce(math.prod(map(len, states)) * sum(width(network, t) for t in terms), "this claim", _FIX)
+    limits.CLAIM.enforce(math.prod(map(len, states)) * sum(width(network, t) for t in terms), "this claim", _FIX)
     return (dict(zip(loose, setting)) for setting in itertools.product(*states))
 
 

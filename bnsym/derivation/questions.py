@@ -9,28 +9,28 @@ from bnsym.errors import BnsymError
 from bnsym.language import statements as s
 
 MODULES: dict[type, str] = {
-    s.Independence: "independence",
-    s.Paths: "paths",
-    s.Trios: "trios",
-    s.Blanket: "blanket",
-    s.Joint: "joint",
-    s.Parameters: "parameters",
-    s.Show: "show",
-    s.Equation: "equation",
-    s.Check: "check",
-    s.Query: "posterior",
-    s.Compare: "compare",
-    s.Solve: "solve",
-    s.Sensitivity: "sensitivity",
-    s.Independencies: "independencies",
-    s.Separate: "separators",
-    s.Separated: "separated",
-    s.Moralize: "moralize",
-    s.Cpdag: "cpdag",
-    s.Equivalent: "equivalent",
-    s.Imap: "imap",
-    s.ImapFor: "imap_for",
-    s.Backdoor: "backdoor",
+    s.Independence: "independence.statement",
+    s.Paths: "independence.paths",
+    s.Trios: "independence.trios",
+    s.Blanket: "independence.blanket",
+    s.Joint: "independence.joint",
+    s.Parameters: "independence.parameters",
+    s.Show: "handout.show",
+    s.Equation: "claims.equation",
+    s.Check: "claims.check",
+    s.Query: "posterior.query",
+    s.Compare: "analysis.compare",
+    s.Solve: "analysis.solve",
+    s.Sensitivity: "analysis.sensitivity",
+    s.Independencies: "structure.independencies",
+    s.Separate: "structure.separators",
+    s.Separated: "structure.separated",
+    s.Moralize: "structure.moralize",
+    s.Cpdag: "structure.cpdag",
+    s.Equivalent: "structure.equivalent",
+    s.Imap: "structure.imap",
+    s.ImapFor: "structure.imap_for",
+    s.Backdoor: "structure.backdoor",
 }
 
 
@@ -39,7 +39,7 @@ def ask(question: s.Question, scope: Scope) -> list[Answer]:
     if scope.assumes:
         if not isinstance(question, s.Independence):
             raise BnsymError("after assume, only an independence can be asked", "Start afresh with network Name.")
-        module = "implication"
+        module = "structure.implication"
     elif not scope.network.parents and not isinstance(question, s.Trios | s.Check | s.Equation):
         raise BnsymError("there is no network yet", "Give the edges first, as in A -> B.")
     answers: Answer | list[Answer] = import_module(f"bnsym.derivation.{module}").ask(question, scope)

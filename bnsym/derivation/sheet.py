@@ -14,7 +14,7 @@ from bnsym.errors import BnsymError
 from bnsym.model.network import Network
 
 if TYPE_CHECKING:
-    from bnsym.derivation.briefing import Briefing
+    from bnsym.derivation.handout.briefing import Briefing
 
 
 class Prose(NamedTuple):
@@ -54,7 +54,7 @@ class Sheet(NamedTuple):
 
             return json.render(self._records(options))
         if format == "pdf":
-            from bnsym.render.pdf import typeset
+            from bnsym.render.latex.pdf import typeset
 
             return typeset(str(self.to("latex", options._replace(fragment=False))))
         from bnsym.render import render
@@ -76,7 +76,7 @@ class Sheet(NamedTuple):
             elif isinstance(item, Note):
                 waiting.append(Section(vocabulary(Network()), [paragraph("Note: {}", item.text)]))
             else:
-                from bnsym.derivation import prose
+                from bnsym.derivation.handout import prose
 
                 upcoming = answers[done].network if done < len(answers) else None
                 waiting.append(prose.section(item.text, item.network, upcoming))
@@ -89,7 +89,7 @@ class Sheet(NamedTuple):
         handout = options.questions_only or bool(self.title) or several
         if not handout and not any(answer.uses_tables for answer in answers):
             return None
-        from bnsym.derivation.briefing import Briefing
+        from bnsym.derivation.handout.briefing import Briefing
 
         return Briefing(answers, options, handout)
 

@@ -6,8 +6,8 @@ import itertools
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from bnsym.derivation.independence.paths import MOST_LISTED
 from bnsym.kernel.dag import Dag
-from bnsym.limits import PATHS_LISTED
 from bnsym.model.paths import Path, shortest_paths
 from bnsym.model.separation import connected
 
@@ -30,7 +30,7 @@ class Sum(NamedTuple):
 
 
 def routes(dag: Dag, x: Sequence[str], y: Sequence[str]) -> list[list[str]]:
-    return list(itertools.islice(shortest_paths(dag, x, y), PATHS_LISTED))
+    return list(itertools.islice(shortest_paths(dag, x, y), MOST_LISTED))
 
 
 def separation(paths: Sequence[Path], given: Sequence[str]) -> Separation:

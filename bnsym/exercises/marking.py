@@ -9,18 +9,17 @@ from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 
 from bnsym.derivation.answer import Answer
-from bnsym.derivation.blanket import Blanket
-from bnsym.derivation.independence import Independence
-from bnsym.derivation.paths import Paths, route
-from bnsym.derivation.posterior import Posterior
+from bnsym.derivation.independence.blanket import Blanket
+from bnsym.derivation.independence.paths import MOST_LISTED, Paths, route
+from bnsym.derivation.independence.statement import Independence
+from bnsym.derivation.posterior.query import Posterior
 from bnsym.document import maths, numbers
 from bnsym.document.blocks import Section, Text
 from bnsym.document.options import Options
 from bnsym.document.wording import join
-from bnsym.limits import PATHS_LISTED
 from bnsym.render.notation import Notation
 from bnsym.render.spelling import Speller
-from bnsym.render.terminal import plain
+from bnsym.render.text.terminal import plain
 
 Row = tuple[int, int, str, str, str]
 _HEADER = ("variant", "number", "question", "answer", "decimal")
@@ -48,7 +47,7 @@ def _short(answer: Answer, options: Options) -> tuple[Text, str]:
     """A fraction stands beside its decimal, so that it is never taken for a date."""
     if isinstance(answer, Independence):
         return ["yes" if answer.holds else "no"], ""
-    if isinstance(answer, Paths) and len(answer.paths) < PATHS_LISTED:
+    if isinstance(answer, Paths) and len(answer.paths) < MOST_LISTED:
         return join("; ", (route(answer.network.dag, path) for path in answer.paths if path.open)) or ["none"], ""
     if isinstance(answer, Blanket):
         return [maths.set_of(answer.network.dag.sorted(answer.blanket))], ""

@@ -8,8 +8,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from bnsym.derivation.answer import Answer
-from bnsym.derivation.independence import Independence
-from bnsym.derivation.posterior import Posterior
+from bnsym.derivation.independence.statement import Independence
+from bnsym.derivation.posterior.query import Posterior
 from bnsym.document.options import Options
 from bnsym.errors import BnsymError, listed
 from bnsym.exercises.chance import Chance

@@ -15,7 +15,6 @@ from bnsym.kernel.dag import CycleError
 from bnsym.model.network import Key, Network, Row
 
 # A few lines can stand for a huge table, by a default row or a noisy-MAX, so the file's size is no bound.
-CELLS = limits.Limit(20_000_000, "cells in its tables")
 CUT_SHORT = "Is the file cut short?"
 NO_NAME = "unknown"  # what tools call a network that has no name
 
@@ -71,7 +70,7 @@ class Draft:
         height, width = self.height(v), len(self.states[v])
         limits.TABLE.enforce(height * width, f"the table of {v}")
         self._cells += height * (width + len(parents))
-        CELLS.enforce(self._cells, "the network")
+        limits.FILE_CELLS.enforce(self._cells, "the network")
         table = self.tables[v] = {}
         return table
 

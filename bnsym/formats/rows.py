@@ -6,12 +6,11 @@ import math
 from collections.abc import Sequence
 from fractions import Fraction
 
+from bnsym import limits
 from bnsym.errors import BnsymError
-from bnsym.limits import Limit
 from bnsym.model.formulas import number
 from bnsym.model.network import Row
 
-DIGITS = Limit(100_000_000, "digits")  # of all the distinct rows of a file, which exponents and noisy-MAX expand
 TOLERANCE = 100  # a row may miss 1 by one part in this many
 _ZERO = Fraction(0)
 
@@ -52,7 +51,7 @@ class Rows:
 
     def spend(self, bits: int) -> None:
         self._digits += bits * 3 // 10
-        DIGITS.enforce(self._digits, "the network, with its numbers written out,")
+        limits.FILE_DIGITS.enforce(self._digits, "the network, with its numbers written out,")
 
     def _learn(self, numeral: str) -> tuple[int, int]:
         self._numbers[numeral] = value = number(numeral)

@@ -10,11 +10,11 @@ from typing import Any, Self, TypeAlias
 
 from bnsym import files, formats
 from bnsym.derivation.answer import Answer, Displayed
-from bnsym.derivation.blanket import Blanket
-from bnsym.derivation.independence import Independence
-from bnsym.derivation.posterior import Posterior
+from bnsym.derivation.handout.show import Show
+from bnsym.derivation.independence.blanket import Blanket
+from bnsym.derivation.independence.statement import Independence
+from bnsym.derivation.posterior.query import Posterior
 from bnsym.derivation.sheet import Item, Sheet
-from bnsym.derivation.show import Show
 from bnsym.errors import BnsymError, listed
 from bnsym.frontends import values
 from bnsym.kernel.terms import Arg, Index, State

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 _ELSEWHERE = {
     "generate": "bnsym.frontends.generate",
     "repl": "bnsym.frontends.repl.command",
-    "tex": "bnsym.frontends.tex",
+    "tex": "bnsym.frontends.tex.command",
 }
 _PATH = click.Path(path_type=Path)
 
@@ -119,12 +119,12 @@ def convert(source: Path, out: Path) -> None:
     _report([*session.sheet().notes, *notes])
 
 
-@bnsym.command()
-def preamble() -> None:
+@bnsym.command("preamble")
+def print_preamble() -> None:
     """Print the LaTeX preamble that a --fragment needs."""
-    from bnsym.render import latex
+    from bnsym.render.latex.document import preamble
 
-    click.echo(latex.preamble().rstrip("\n"))
+    click.echo(preamble().rstrip("\n"))
 
 
 @contextmanager

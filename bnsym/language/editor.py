@@ -136,7 +136,7 @@ def _check_sum(v: str, row: Sequence[Entry | None]) -> None:
 def _constant(value: Entry) -> Fraction | None:
     if isinstance(value, Fraction):
         return value
-    from bnsym.algebra.polynomials import constant
+    from bnsym.algebra.symbolic.polynomials import constant
 
     return constant(value)
 

@@ -15,7 +15,7 @@ from bnsym.kernel.terms import Arg, Call, Index, Over, P, Plus, Power, Sum, Symb
 from bnsym.model.formulas import formula_text, fraction_text
 from bnsym.render.notation import Notation
 from bnsym.render.spelling import Speller
-from bnsym.render.terminal import plain
+from bnsym.render.text.terminal import plain
 
 VERSION = 1
 

@@ -15,11 +15,11 @@ from bnsym.document.options import Options
 from bnsym.render import boxes, derivations, openings, tables
 from bnsym.render.boxes import TEXT, Line, Prose, Span, printable
 from bnsym.render.breaking import inline_pieces, lines, unindented
-from bnsym.render.metrics import Metrics
+from bnsym.render.latex.maths import TeX
+from bnsym.render.latex.metrics import Metrics
 from bnsym.render.spelling import Speller, spellers
-from bnsym.render.terminal import plain
-from bnsym.render.tex import TeX
-from bnsym.render.text import WIDTH, sketched
+from bnsym.render.text.document import WIDTH, sketched
+from bnsym.render.text.terminal import plain
 
 RULER, COLUMN = Metrics(1), 42  # ems of a notebook's cell, or of a file on GitHub
 MOST_EDGES = 500  # that mermaid draws

@@ -9,7 +9,6 @@ import pytest
 
 from bnsym import formats, limits
 from bnsym.errors import BnsymError
-from bnsym.formats import draft, rows
 from bnsym.limits import Limit, LimitError
 from tests.formats.common import SAMPLES, contents, edited, garden, numbers, read, read_edited, refusal, row
 
@@ -145,9 +144,9 @@ def test_one_line_cannot_stand_for_a_vast_table():
     assert error.place.line == 41
 
 
-@pytest.mark.parametrize(("module", "limit"), [(draft, "CELLS"), (rows, "DIGITS")])
-def test_all_the_tables_together_are_bounded(monkeypatch, module, limit):
-    monkeypatch.setattr(module, limit, Limit(5, "things"))
+@pytest.mark.parametrize("limit", ["FILE_CELLS", "FILE_DIGITS"])
+def test_all_the_tables_together_are_bounded(monkeypatch, limit):
+    monkeypatch.setattr(limits, limit, Limit(5, "things"))
     assert isinstance(refusal(SAMPLES["garden.bif"], "garden.bif"), LimitError)
 
 

@@ -11,10 +11,10 @@ from bnsym.document.blocks import Section
 from bnsym.document.terms import show
 from bnsym.kernel.terms import Over, Plus, Power, Symbol, Times, Value
 from bnsym.render.breaking import lines, wrapped
+from bnsym.render.latex.maths import TeX
 from bnsym.render.notation import Notation
 from bnsym.render.spelling import Speller
-from bnsym.render.terminal import Terminal, columns, plain
-from bnsym.render.tex import TeX
+from bnsym.render.text.terminal import Terminal, columns, plain
 from tests.render.samples import vocabulary
 
 VALUES = {"x": Fraction(3, 7), "y": Fraction(5, 11), "z": Fraction(13, 2)}

@@ -9,7 +9,7 @@ from bnsym.kernel.terms import Index, P, State, Symbol
 from bnsym.render.names import names_for
 from bnsym.render.notation import WORDS, Notation
 from bnsym.render.spelling import Speller
-from bnsym.render.terminal import plain
+from bnsym.render.text.terminal import plain
 from tests.render.samples import p, vocabulary
 
 

@@ -10,8 +10,8 @@ import click
 
 from bnsym.derivation import figures
 from bnsym.derivation.answer import Answer, vocabulary
+from bnsym.derivation.handout.show import Show
 from bnsym.derivation.sheet import Item, Prose, Sheet
-from bnsym.derivation.show import Show
 from bnsym.document.blocks import Display, Document, Paragraph, Section, Table, Vocabulary
 from bnsym.document.maths import Row
 from bnsym.document.options import Options

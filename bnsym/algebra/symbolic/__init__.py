@@ -1,0 +1,1 @@
+"""Polynomials in the tables' symbols. Importing any of it loads FLINT."""

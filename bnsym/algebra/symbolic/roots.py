@@ -1,0 +1,152 @@
+"""The real roots of a polynomial in one unknown, exactly."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections.abc import Iterable, Iterator
+from fractions import Fraction
+from typing import Any, NamedTuple, TypeAlias
+
+from flint import arb, arb_poly, ctx, fmpq, fmpq_poly, fmpz, fmpz_mpoly, fmpz_poly
+
+from bnsym import limits
+from bnsym.algebra.symbolic.readable import scaled
+from bnsym.algebra.symbolic.ring import whole
+from bnsym.kernel.terms import Over, Plus, Power, Term, Value
+
+_SMALL_PRIMES = 15  # bits; squares of larger primes stay under the root sign
+
+
+class Algebraic(NamedTuple):
+    """An irrational root of an irreducible polynomial."""
+
+    polynomial: fmpz_poly
+    rank: int  # how many of its real roots are smaller
+
+    def ball(self, bits: int) -> arb:
+        with ctx.workprec(bits):
+            return _real_balls(self.polynomial)[self.rank]
+
+    def radical(self) -> Term | None:
+        """As a ± b^(1/n), if it has that form. Every root of a quadratic does."""
+        n, coefficients = self.polynomial.degree(), self.polynomial.coeffs()
+        centre = fmpq(-coefficients[-2], n * coefficients[-1])
+        last, *middle, first = fmpq_poly(self.polynomial)(fmpq_poly([centre, 1])).coeffs()
+        if any(middle):
+            return None
+        power, offset = _fraction(-last / first), _fraction(centre)
+        sign = -1 if power < 0 or (n % 2 == 0 and self.rank == 0) else 1
+        exponent = Value(Fraction(1, n))
+        if n > 2:
+            return _plus(offset, scaled(Power(Value(abs(power)), exponent), Fraction(sign)))
+        outside, inside = square_part(power.numerator * power.denominator)
+        size = Fraction(sign * outside, power.denominator)
+        below = int(fmpz(size.denominator).lcm(offset.denominator))
+        above = _plus(offset * below, scaled(Power(whole(inside), exponent), size * below))
+        return above if below == 1 else Over(above, whole(below))
+
+
+Real: TypeAlias = Fraction | Algebraic
+
+
+def univariate(polynomial: fmpz_mpoly, x: int) -> fmpz_poly:
+    """It must have no other atom."""
+    coefficients = [fmpz(0)] * (int(polynomial.degrees()[x]) + 1)
+    for exponents, coefficient in polynomial.terms():
+        coefficients[exponents[x]] = coefficient
+    return fmpz_poly(coefficients)
+
+
+def real_roots(polynomials: Iterable[fmpz_poly]) -> list[Real]:
+    """Of any of them, each once, from the least."""
+    factors: dict[str, fmpz_poly] = {}
+    for polynomial in polynomials:
+        for part, _ in polynomial.factor_squarefree()[1]:
+            limits.DEGREE.enforce(part.degree(), "this equation")
+            factors |= {str(factor): factor for factor, _ in part.factor()[1]}
+    roots: list[Real] = []
+    for factor in factors.values():
+        if factor.degree() == 1:
+            roots.append(Fraction(-int(factor[0]), int(factor[1])))
+        else:
+            roots += (Algebraic(factor, rank) for rank in range(len(_real_balls(factor))))
+    return [root for _, _, root in _apart(roots)]
+
+
+def between(roots: list[Real]) -> list[Fraction]:
+    """A number below the roots, one in each gap, and one above them."""
+    spans = _apart(roots)
+    gaps = [(a[1] + b[0]) / 2 for a, b in itertools.pairwise(spans)]
+    return [spans[0][0] - 1, *gaps, spans[-1][1] + 1] if spans else [Fraction(0)]
+
+
+def sign_at(polynomial: fmpz_poly, point: Real) -> int:
+    if isinstance(point, Fraction):
+        value = polynomial(fmpq(point.numerator, point.denominator))
+        return (value > 0) - (value < 0)
+    if not polynomial or polynomial.gcd(point.polynomial).degree() > 0:
+        return 0
+    for bits in _precisions():
+        with ctx.workprec(bits):
+            ball = arb_poly(polynomial)(point.ball(bits))
+        if ball > 0 or ball < 0:
+            break
+    return 1 if ball > 0 else -1
+
+
+def bounds(point: Real, bits: int = 256) -> tuple[Fraction, Fraction]:
+    if isinstance(point, Fraction):
+        return point, point
+    ball = point.ball(bits)
+    middle, radius = (int(m) * Fraction(2) ** int(e) for m, e in (ball.mid().man_exp(), ball.rad().man_exp()))
+    return middle - radius, middle + radius
+
+
+def isolating(root: Algebraic) -> tuple[Fraction, Fraction]:
+    """Decimals between which its polynomial has no other root."""
+    spans = _apart([Algebraic(root.polynomial, rank) for rank in range(len(_real_balls(root.polynomial)))])
+    low, high, _ = spans[root.rank]
+    for places in itertools.count(12):
+        low_end, high_end = (
+            Fraction(math.floor(low * 10**places), 10**places),
+            Fraction(math.ceil(high * 10**places), 10**places),
+        )
+        if sum(low_end <= b and a <= high_end for a, b, _ in spans) == 1:
+            break
+    return low_end, high_end
+
+
+def _apart(roots: list[Real]) -> list[tuple[Fraction, Fraction, Real]]:
+    """Distinct roots in order, within bounds that do not meet."""
+    for bits in _precisions():
+        spans = sorted(((*bounds(root, bits), root) for root in roots), key=lambda span: span[0])
+        if all(a[1] < b[0] for a, b in itertools.pairwise(spans)):
+            break
+    return spans
+
+
+def _precisions() -> Iterator[int]:
+    return (64 << n for n in itertools.count())
+
+
+def _real_balls(polynomial: fmpz_poly) -> list[arb]:
+    """FLINT certifies that each ball has one root, and lists the real ones in order."""
+    roots: list[Any] = polynomial.complex_roots()
+    return [root.real for root, _ in roots if root.imag.is_zero()]
+
+
+def square_part(n: int) -> tuple[int, int]:
+    """a and b, where n = a² b."""
+    outside = 1
+    for prime, exponent in fmpz(n).factor_smooth(_SMALL_PRIMES):
+        outside *= int(prime) ** (exponent // 2)
+    return outside, n // outside**2
+
+
+def _plus(number: Fraction, term: Term) -> Term:
+    return Plus((Value(number), term)) if number else term
+
+
+def _fraction(value: fmpq) -> Fraction:
+    return Fraction(int(value.p), int(value.q))

@@ -1,0 +1,71 @@
+"""Tables that have symbols in them, as polynomials over one denominator a table."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from functools import reduce
+
+from flint import fmpz_mpoly
+
+from bnsym import limits
+from bnsym.algebra.compiled import Compiled, Scaled
+from bnsym.algebra.factors import Factor, dense
+from bnsym.algebra.symbolic.bounded import Bounded, Budget
+from bnsym.algebra.symbolic.polynomials import RationalFunction, Ring
+from bnsym.kernel.terms import ZERO, Term
+from bnsym.model import tables
+from bnsym.model.formulas import as_term
+from bnsym.model.network import Network
+
+
+class SymbolicTables:
+    """Arithmetic on these entries raises a LimitError before it grows too large.
+
+    `fixed` gives some variables the number of a state. Entries for their other states are never read, and are left out.
+    """
+
+    def __init__(self, network: Network, nodes: Sequence[str], fixed: Mapping[str, int] = {}) -> None:
+        compiled = network.derived(Compiled)
+        open_nodes = [v for v in nodes if not compiled.integers[v]]
+        Budget(sum(_open_rows(network, v, fixed) for v in open_nodes))  # refuses before so many θs are even named
+        symbolic = {v: _needed(network, v, fixed) for v in open_nodes}
+        self.ring = Ring(entry for factor in symbolic.values() for entry in factor.values)
+        self.tables = {v: compiled.integers[v] or self._scaled(symbolic[v]) for v in nodes}
+
+    def ratio(self, top: Bounded | int, bottom: Bounded | int) -> Fraction | RationalFunction:
+        return RationalFunction.of(self.ring, self.ring.polynomial(top), self.ring.polynomial(bottom))
+
+    def _scaled(self, table: Factor) -> Scaled:
+        ring = self.ring
+        ratios = {key: ring.ratio(entry) for key, entry in {id(e): e for e in table.values}.items()}
+        denominator = reduce(lambda a, b: a if a == b else ring.times(a, b / a.gcd(b)), (b for _, b in ratios.values()))
+        whole = {
+            key: self._value(top if bottom == denominator else ring.times(top, denominator / bottom))
+            for key, (top, bottom) in ratios.items()
+        }
+        return Scaled(Factor(table.strides, [whole[id(entry)] for entry in table.values]), self._value(denominator))
+
+    def _value(self, polynomial: fmpz_mpoly) -> Bounded | int:
+        return int(sum(polynomial.coeffs())) if polynomial.is_constant() else self.ring.bounded(polynomial)
+
+
+def _needed(network: Network, v: str, fixed: Mapping[str, int]) -> Factor:
+    compiled = network.derived(Compiled)
+    family, size = compiled.families[v], network.size(compiled.families[v])
+    limits.TABLE.enforce(size, f"the table of {v}")
+    entries: list[Term] = [ZERO] * size
+    table = dense(family, entries, compiled.sizes)
+    *settings, states = ([fixed[u]] if u in fixed else range(compiled.sizes[u]) for u in family)
+    for setting in itertools.product(*settings):
+        row = tables.row(network, v, tuple(network.states[p][i] for p, i in zip(family, setting)))
+        start = sum(table.strides[p] * i for p, i in zip(family, setting))
+        for state in states:
+            entries[start + state] = as_term(row[state])
+    return table
+
+
+def _open_rows(network: Network, v: str, fixed: Mapping[str, int]) -> int:
+    """How many of the rows that are needed have only θs, at least."""
+    return max(network.size(p for p in network.parents[v] if p not in fixed) - len(network.tables.get(v, ())), 0)

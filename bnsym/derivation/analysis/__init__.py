@@ -1,0 +1,1 @@
+"""Questions about how a probability depends on the tables."""

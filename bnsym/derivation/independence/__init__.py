@@ -1,0 +1,1 @@
+"""Independences and factorizations, proved from the graph."""

@@ -1,0 +1,1 @@
+"""Probabilities, worked out by Bayes' rule and variable elimination."""

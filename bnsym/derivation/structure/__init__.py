@@ -1,0 +1,1 @@
+"""A course's other questions about a graph, and reasoning from assumptions."""

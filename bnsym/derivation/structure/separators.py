@@ -1,0 +1,146 @@
+"""`separate X from Y`: the minimal separating sets, or why there is none."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterable, Iterator, Sequence
+
+from bnsym.derivation.answer import Answer, Scope
+from bnsym.derivation.figures import draw
+from bnsym.derivation.independence.paths import Survey, group, route
+from bnsym.derivation.structure import listing
+from bnsym.document import maths
+from bnsym.document.blocks import Block, Table, Text, Trio
+from bnsym.document.maths import Variable
+from bnsym.document.options import Options
+from bnsym.document.wording import agree, count, join, nodes, paragraph, say, series
+from bnsym.kernel.dag import Dag
+from bnsym.language import statements
+from bnsym.language.resolve import node_sets
+from bnsym.model import moral
+from bnsym.model.network import Network
+from bnsym.model.paths import Path
+
+_MEMBERS_EXPLAINED = 4
+
+
+class Separators(Answer):
+    kind = "separators"
+
+    def __init__(self, network: Network, x: Sequence[str], y: Sequence[str]) -> None:
+        self.network, self.x, self.y = network, x, y
+        self._graph = network.derived(listing.varying)
+        self.sets, self.complete = minimal_sets(self._graph.dag, x, y)
+
+    def question(self) -> Text:
+        return say("Find every minimal set that d-separates {} from {}.", group(self.x), group(self.y))
+
+    def verdict(self, options: Options) -> Text:
+        if not self.sets:
+            return say("There is none. {}", self._obstacle()[0])
+        if self.sets == [[]]:
+            return say("Only the empty set: {} holds with nothing observed.", maths.independent(self.x, self.y))
+        return say("{}.", enumerated(self.sets, self.complete, "minimal set"))
+
+    def working(self, options: Options) -> Iterable[Block]:
+        dag, asked = self._graph.dag, [*self.x, *self.y]
+        if not self.sets:
+            _, routes = self._obstacle()
+            yield draw(self._graph, asked=asked, highlighted=routes)
+            yield from listing.constants(self.network, ignored=True)
+            return
+        survey = Survey(dag, self.x, self.y, self.sets[0], listing.PATHS_SHOWN)
+        figure = survey.figure(self._graph)
+        example = say("The set {} is shaded.", maths.set_of(self.sets[0]))
+        yield listing.captioned(figure, example) if self.sets[0] else figure
+        yield from listing.constants(self.network, ignored=True)
+        if not survey.paths:
+            yield paragraph("{}", survey.all_blocked())
+            return
+        yield paragraph("A separating set has to block every path.")
+        yield from ways_to_block(survey, "Path")
+        if self.sets[0] and options.detail != "brief":
+            yield from minimality(dag, self.x, self.y, self.sets, options)
+
+    def fields(self, options: Options) -> dict[str, object]:
+        return {"x": self.x, "y": self.y, "sets": self.sets, "complete": self.complete}
+
+    def _obstacle(self) -> tuple[Text, list[list[str]]]:
+        """The two sides are neighbours in the moral ancestral graph. Also gives the routes to highlight."""
+        dag, x, y = self._graph.dag, set(self.x), set(self.y)
+        for a, b in dag.edges:
+            if (a in x and b in y) or (a in y and b in x):
+                return say("The edge {} joins them directly, and nothing can block it.", maths.arrow(a, b)), [[a, b]]
+        ancestors = dag.sorted(dag.ancestors(x | y))
+        child = next(v for v in ancestors if x.intersection(dag.parents[v]) and y.intersection(dag.parents[v]))
+        a, b = (next(p for p in dag.parents[child] if p in side) for side in (x, y))
+        down = moral.shortest_route(dag.children.__getitem__, [child], x | y)
+        direct = [b if down[-1] in x else a, *down]
+        template = "To block {}, a set must have {}. But that opens the {} in {}."
+        needed = nodes(down[:-1], "or", 6)
+        trio = [a, child, b]
+        return say(template, route(dag, direct), needed, Trio("collider"), route(dag, trio)), [direct, trio]
+
+
+def ask(question: statements.Separate, scope: Scope) -> Separators:
+    return Separators(scope.network, *node_sets(scope.network, question.x, question.y))
+
+
+def minimal_sets(
+    dag: Dag, x: Sequence[str], y: Sequence[str], forbidden: Sequence[str] = ()
+) -> tuple[list[list[str]], bool]:
+    """Smallest first, and whether they are all there."""
+    sets, complete = listing.first(moral.minimal_separators(dag, x, y, forbidden), listing.SETS)
+    return sorted(sets, key=lambda some: (len(some), [dag.rank[v] for v in some])), complete
+
+
+def enumerated(sets: Sequence[Sequence[str]], complete: bool, noun: str) -> Text:
+    written = series(map(maths.set_of, sets[:3] if len(sets) > 8 else sets))
+    if not complete:
+        return say(
+            "There are more than {}, which is where the list stops. Among them are {}", count(len(sets), noun), written
+        )
+    if len(sets) == 1:
+        return say("The only {} is {}", noun, written)
+    return say("There are {}{} {}", count(len(sets), noun), ", among them" if len(sets) > 8 else ":", written)
+
+
+def ways_to_block(survey: Survey, heading: str) -> Iterator[Block]:
+    rows = [[say("{}", route(survey.dag, path.nodes)), _ways(survey.dag, path)] for path in survey.paths]
+    yield Table([say(heading), say("To block it")], rows, "ll")
+    if survey.more:
+        yield paragraph("There are more paths; these are the {} shortest.", str(len(rows)))
+
+
+def minimality(
+    dag: Dag, x: Sequence[str], y: Sequence[str], sets: Sequence[Sequence[str]], options: Options
+) -> Iterator[Block]:
+    if all(len(some) == 1 for some in sets):
+        each = nodes((v for (v,) in sets), most=listing.ROWS[options.detail])
+        template = "{}{} blocks every path by itself. The empty set does not, as it leaves {} open."
+        yield paragraph(template, "Each of " * (len(sets) > 1), each, listing.opened(dag, x, y, [])[0])
+        return
+
+    def row(some: Sequence[str]) -> listing.Row:
+        without = ((v, [u for u in some if u != v]) for v in some[:_MEMBERS_EXPLAINED])
+        reasons = [say("without {}, {} is open", Variable(v), listing.opened(dag, x, y, z)[0]) for v, z in without]
+        return [maths.set_of(some), join("; ", reasons + [say("and so on")] * (len(some) > len(reasons)))]
+
+    yield paragraph(
+        "{} blocks them all, and needs each of its members:", agree(len(sets), "This set", "Each set below")
+    )
+    yield from listing.table(["Set", "Why it is minimal"], map(row, sets), options)
+
+
+def _ways(dag: Dag, path: Path) -> Text:
+    ways = []
+    if middles := [junction.node for junction in path.junctions if junction.kind != "collider"]:
+        ways.append(say("observe {}", series(map(Variable, middles), "or") if len(middles) <= 8 else _any_of(middles)))
+    for v in itertools.islice((junction.node for junction in path.junctions if junction.kind == "collider"), 3):
+        descendants = " and its descendants" * bool(dag.children[v])
+        ways.append(say("leave the {} {}{} unobserved", Trio("collider"), Variable(v), descendants))
+    return join(", or ", ways) or say("nothing can")
+
+
+def _any_of(some: Sequence[str]) -> Text:
+    return say("any of {}", maths.joined(maths.COMMA, maths.abridged([Variable(v) for v in some], 8)))

@@ -1,0 +1,1 @@
+"""Where the parts of a figure or a plot go."""

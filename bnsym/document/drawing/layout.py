@@ -1,0 +1,119 @@
+"""A figure as shapes on a page, for TikZ and SVG to draw alike. Lengths are in pt, from the top left corner."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from bnsym.document.blocks import Edge, Figure
+from bnsym.document.drawing.geometry import HALO, RADIUS, Capsule, Stroke, bounds, flatten, leaving
+from bnsym.document.drawing.layers import Link, numbered, skeleton
+from bnsym.document.drawing.placing import place, scale_to_fit
+from bnsym.document.drawing.routing import route
+
+PAGE_HEIGHT = 480.0
+FONT_SIZE = 10.0
+CROSS = 4.2  # the radius of the badge on a blocking node
+MOST_NODES, MOST_EDGES = 100, 800  # past these nothing could be read, so a sentence stands in for the drawing
+
+_IN_CIRCLE = 16.5  # the widest label that a circle holds
+_PADDING = 5.5
+
+
+class Node(NamedTuple):
+    name: str
+    centre: complex
+    width: float
+    height: float
+    observed: bool
+    asked: bool
+    outlined: bool
+    cross: complex | None  # where the badge goes, if a path stops here
+
+    @property
+    def label_width(self) -> float:
+        return self.width - self.height * 0.19
+
+
+class Arrow(NamedTuple):
+    edge: Edge
+    stroke: Stroke  # from rim to rim
+
+
+class Layout(NamedTuple):
+    """`scale` is for labels and marks: every other length has been scaled already."""
+
+    width: float
+    height: float
+    scale: float = 1
+    nodes: Sequence[Node] = ()
+    arrows: Sequence[Arrow] = ()
+    apology: str = ""
+
+
+def lay_out(figure: Figure, sizes: Mapping[str, float], width: float, height: float = PAGE_HEIGHT) -> Layout:
+    """`sizes` has the width of each node's label. What is shaded, marked or highlighted moves nothing."""
+    if not figure.nodes:
+        return Layout(0, 0)
+    if len(figure.nodes) > MOST_NODES or len(figure.edges) > MOST_EDGES:
+        apology = f"Too large to draw: {len(figure.nodes):,} nodes, {len(figure.edges):,} edges."
+        return Layout(min(width, 240), 14, min(1, width / 240), apology=apology)
+    links = numbered(figure)
+    pins = tuple((v, complex(*figure.pinned[n]).conjugate()) for v, n in enumerate(figure.nodes) if n in figure.pinned)
+    reaches = _reaches([sizes[name] for name in figure.nodes])
+    room = complex(width, height)
+    shapes, strokes, origin, size = _arrange(reaches, skeleton(figure), tuple(sorted(set(links))), pins, room)
+    scale = scale_to_fit(size, room)
+
+    rims = [HALO + 0.3 if name in figure.outlined else 0.7 if name in figure.asked else 0.3 for name in figure.nodes]
+    arrows = []
+    touched: list[list[complex]] = [[] for _ in shapes]
+    for (u, v), edge in zip(links, figure.edges):
+        stroke = leaving(leaving(strokes[u, v][::-1], shapes[v], rims[v])[::-1], shapes[u], rims[u])
+        touched[u].append(stroke[0])
+        touched[v].append(stroke[-1])
+        arrows.append(Arrow(edge, [(point - origin) * scale for point in stroke]))
+    nodes = [
+        Node(
+            name,
+            (shape.centre - origin) * scale,
+            2 * shape.corner.real * scale,
+            2 * RADIUS * scale,
+            observed=name in figure.observed,
+            asked=name in figure.asked,
+            outlined=name in figure.outlined,
+            cross=(_free_corner(shape, ends) - origin) * scale if name in figure.blocking else None,
+        )
+        for name, shape, ends in zip(figure.nodes, shapes, touched)
+    ]
+    arrows.sort(key=lambda arrow: arrow.edge.style == "highlighted")  # drawn last, so on top
+    return Layout(min(width, size.real * scale), min(height, size.imag * scale), scale, nodes, arrows)
+
+
+def _reaches(sizes: Sequence[float]) -> tuple[float, ...]:
+    return tuple(0.0 if size <= _IN_CIRCLE else round(size / 2 + _PADDING - RADIUS, 1) for size in sizes)
+
+
+@lru_cache(maxsize=4096)
+def _arrange(
+    reaches: tuple[float, ...],
+    ranked: tuple[Link, ...],
+    links: tuple[Link, ...],
+    pins: tuple[tuple[int, complex], ...],
+    room: complex,
+) -> tuple[Sequence[Capsule], Mapping[Link, Stroke], complex, complex]:
+    """The shapes and strokes, and the corner and size of the box round them."""
+    placing = place(reaches, ranked, dict(pins), room)
+    strokes = route(placing.shapes, {link: placing.waypoints.get(link, ()) for link in links})
+    ink = [point + side for stroke in strokes.values() for point in flatten(stroke) for side in (-2 - 2j, 2 + 2j)]
+    low, high = bounds([*placing.corners(), *ink])
+    return placing.shapes, strokes, low, high - low
+
+
+def _free_corner(shape: Capsule, ends: Sequence[complex]) -> complex:
+    """The first place on the rim that no edge comes near, or else the one with most room."""
+    ways = [complex(x, y) / abs(complex(x, y)) for x, y in ((1, -1), (-1, -1), (1, 1), (-1, 1))]
+    corners = [shape.nearest(shape.centre + way * 1e6) + way * (RADIUS + 1.5) for way in ways]
+    corners += [shape.centre + way * (shape.reach + RADIUS + 0.3) for way in (1, -1)]
+    return max(corners, key=lambda corner: round(min([2 * CROSS, *(abs(corner - end) for end in ends)]), 3))

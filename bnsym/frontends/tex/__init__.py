@@ -1,0 +1,1 @@
+"""The LaTeX package, and the command that answers it."""

@@ -1,0 +1,1 @@
+"""A web page, with MathML and SVG."""

@@ -1,0 +1,169 @@
+"""Solutions as one web page that needs no script and no network, or as a piece of one."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from html import escape
+from importlib.resources import files
+from itertools import groupby
+
+from bnsym.document import blocks
+from bnsym.document.blocks import Block, Code, Document, Figure, Steps, Strong, Table
+from bnsym.document.drawing.layout import FONT_SIZE, lay_out
+from bnsym.document.options import Options
+from bnsym.render import derivations, openings, tables
+from bnsym.render.boxes import TEXT, Line, Prose, printable
+from bnsym.render.breaking import inline_pieces, prose_width
+from bnsym.render.html import svg
+from bnsym.render.html.mathml import math
+from bnsym.render.latex.metrics import SMALL, Metrics
+from bnsym.render.spelling import Speller, spellers
+from bnsym.render.text.terminal import plain
+
+# MathML does not break lines, so whatever is wide is set for three widths, and page.css shows the one that fits.
+WIDTHS = {"wide": 730.0, "medium": 490.0, "narrow": 284.0}
+RULER = Metrics(17 * 1.03)
+PIXELS = 1.6  # to a figure's pt
+WIDEST_ASIDE = 160  # pt
+_PAGE = """<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta name="color-scheme" content="light dark">
+<link rel="icon" href="data:,">
+<title>{}</title>
+<style>body {{ max-width: 760px; margin: 2em auto; padding: 0 16px; }}</style>
+</head>
+<body>
+"""
+
+
+def write(document: Document, options: Options) -> Iterator[str]:
+    title = escape(printable(document.title))
+    if not options.fragment:
+        yield _PAGE.format(title or "Worked solutions")
+    yield f'<div class="bnsym">\n<style>\n{files(__package__).joinpath("page.css").read_text("utf-8")}</style>\n'
+    if title:
+        yield f"<h1>{title}</h1>\n"
+    unfolded = options.fragment or sum(bool(section.verdict) for section in document.sections) == 1
+    for spell in spellers(document, options):
+        yield f"<section>\n{_Writer(spell).section(unfolded)}\n</section>\n"
+    yield "</div>\n" if options.fragment else "</div>\n</body>\n</html>\n"
+
+
+def _prose(prose: Prose, width: float = WIDTHS["narrow"] - 50) -> str:
+    parts: list[str] = []
+    for span in prose:
+        match span:
+            case Strong(text):
+                parts.append(f"<strong>{escape(text)}</strong>")
+            case Code(text):
+                parts.append(f"<code>{escape(text)}</code>")
+            case str():
+                stop = re.match(r"[.,;:?!)]{0,3}", span)
+                if parts and parts[-1].endswith("</math>") and stop and stop[0]:
+                    parts[-1], span = f'<span class="tied">{parts[-1]}{stop[0]}</span>', span[stop.end() :]
+                parts.append(escape(span))
+            case _:
+                parts += [math(piece, TEXT) for piece in inline_pieces(span, width, RULER)]
+    return "".join(parts)
+
+
+def _unbroken(rows: Sequence[Prose]) -> str:
+    return "<br>".join(_prose(row, float("inf")) for row in rows)
+
+
+def _fitted(html: Callable[[float], str]) -> str:
+    versions = {name: html(width) for name, width in WIDTHS.items()}
+    groups = [(version, " ".join(names)) for version, names in groupby(versions, versions.get)]
+    if len(groups) == 1:
+        return versions["wide"]
+    return "\n".join(f'<div class="fit {names}">{version}</div>' for version, names in groups)
+
+
+def _lines(rows: Sequence[Line], hang: str = "") -> list[str]:
+    return [f'<div class="{hang}{" indent" * bool(i)}">{math(line)}</div>' for i, line in enumerate(rows)]
+
+
+class _Writer:
+    def __init__(self, spell: Speller) -> None:
+        self.spell = spell
+
+    def section(self, unfolded: bool) -> str:
+        section, heading = self.spell.section, self.spell.heading()
+        verdict = [self.block(block) for block in openings.verdict(self.spell, WIDTHS["wide"], RULER)]
+        first = openings.opening_figure(section)
+        body = [self.figure(first, aside=True)] if first else []
+        body += map(self.block, section.blocks[len(body) :])
+        if verdict and body:
+            body = [f"<details{' open' * unfolded}>", "<summary>Working</summary>", *body, "</details>"]
+        legend = [f'<p class="legend">{_prose(words)}</p>'] if (words := self.spell.legend()) else []
+        return "\n".join(
+            [f"<h2>{_prose(heading)}</h2>", *legend, *verdict, *body] if heading else verdict + body + legend
+        )
+
+    def block(self, block: Block) -> str:
+        spell = self.spell
+        match block:
+            case blocks.Paragraph(text):
+                return f"<p>{_prose(spell.prose(text))}</p>"
+            case blocks.Subheading(text):
+                return f"<h3>{_prose(spell.prose(text))}</h3>"
+            case blocks.Items(items, numbered):
+                tag = "ol" if numbered else "ul"
+                return f"<{tag}>{''.join(f'<li>{_prose(spell.prose(item))}</li>' for item in items)}</{tag}>"
+            case blocks.Display(formula):
+                return _fitted(lambda width: self.steps(Steps(formula, ()), width))
+            case Steps():
+                return _fitted(lambda width: self.steps(block, width))
+            case Table():
+                return _fitted(lambda width: self.table(block, width))
+            case Figure():
+                return self.figure(block)
+            case blocks.Plot():
+                x, y, *labels = map(plain, spell.plot_labels(block))
+                return f"<figure>{_fitted(lambda width: svg.plot(block, x, y, labels, width / PIXELS))}</figure>"
+            case blocks.Gallery(members):
+                return f'<div class="gallery">{"".join(map(self.block, members))}</div>'
+
+    def steps(self, steps: Steps, width: float) -> str:
+        ladder = derivations.ladder(steps, self.spell, width, RULER, RULER.scaled(SMALL))
+        hang = "" if ladder.left else "hang"
+        cells = [f'<div class="left">{math(ladder.left)}</div>'] if ladder.left else _lines(ladder.above)
+        for rung in ladder.rungs:
+            qed = '<span class="qed">□</span>' * (ladder.qed and rung is ladder.rungs[-1])
+            place = "beside" if ladder.beside else f"below indent {hang}"
+            reason = [f'<div class="why {place}">{_unbroken(rung.reason)}{qed}</div>'] if rung.reason or qed else []
+            cells += _lines(rung.lines, hang) + reason
+        return f'<div class="block steps">{"".join(cells)}</div>'
+
+    def table(self, table: Table, width: float) -> str:
+        grids = tables.grids(table, self.spell, width, RULER)
+        if grids is None:
+            return self.block(blocks.Items(tables.as_items(table)))
+        return f'<div class="block">{"".join(map(_grid, grids))}</div>'
+
+    def figure(self, figure: Figure, aside: bool = False) -> str:
+        labels = self.spell.labels(figure)
+        sizes = {v: prose_width(label, Metrics(FONT_SIZE)) for v, label in labels.items()}
+        words = {v: plain(label) for v, label in labels.items()}
+        widest = lay_out(figure, sizes, WIDTHS["wide"] / PIXELS)
+
+        def picture(width: float) -> str:
+            fits = widest.width * PIXELS <= width
+            return svg.picture(widest if fits else lay_out(figure, sizes, width / PIXELS), words)
+
+        caption = f"<figcaption>{_prose(self.spell.prose(figure.caption))}</figcaption>" if figure.caption else ""
+        place = ' class="aside"' * (aside and widest.width <= WIDEST_ASIDE)
+        return f"<figure{place}>{_fitted(picture)}{caption}</figure>"
+
+
+def _grid(grid: tables.Grid) -> str:
+    def row(cells: list[list[Prose]], tag: str) -> str:
+        html = (f'<{tag} class="{align}">{_unbroken(cell)}</{tag}>' for cell, align in zip(cells, grid.align))
+        return f"<tr>{''.join(html)}</tr>"
+
+    head = f"<thead>{row(grid.header, 'th')}</thead>" if grid.header else ""
+    return f"<table>{head}<tbody>{''.join(row(cells, 'td') for cells in grid.rows)}</tbody></table>"

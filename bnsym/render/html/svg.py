@@ -1,0 +1,125 @@
+"""Figures and plots in SVG. Labels arrive as plain text. Ink is the page's text colour, so a dark page works too."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from html import escape
+
+from bnsym.document.blocks import Plot
+from bnsym.document.drawing.chart import chart
+from bnsym.document.drawing.geometry import HALO, RADIUS, Capsule, Stroke, decimal, leaving
+from bnsym.document.drawing.layout import CROSS, FONT_SIZE, Arrow, Layout, Node
+from bnsym.render.text.terminal import columns
+
+_PIXELS = 1.6  # to a pt, which makes a label as large as a web page's text
+_FONTS = "'Latin Modern Roman','CMU Serif','STIX Two Text','Times New Roman',serif"
+_ORANGE = "#cc6600"
+_PENS = {
+    "plain": "",
+    "highlighted": f' stroke="{_ORANGE}" stroke-width="1.6"',
+    "dashed": ' stroke-dasharray="3 2"',
+    "elided": ' stroke-width="1" stroke-dasharray="0 2.6" stroke-linecap="round"',
+}
+
+
+def picture(layout: Layout, labels: Mapping[str, str]) -> str:
+    scale = layout.scale
+    if layout.apology:
+        words = _text(layout.apology, complex(layout.width, layout.height) / 2, FONT_SIZE * scale, layout.width)
+        return _svg(layout.width, layout.height, layout.apology, [words])
+    parts = []
+    for node in layout.nodes:
+        shade = ' fill="currentColor" fill-opacity=".18"' * node.observed
+        parts.append(_capsule(node, 0, shade + ' stroke-width="1.3"' * node.asked))
+        label = labels[node.name]
+        slant = ' font-style="italic"' * (sum(c.isupper() or c.islower() for c in label) == 1)
+        parts.append(_text(label, node.centre, FONT_SIZE * scale, node.label_width, slant))
+    parts += [_arrow(arrow, max(scale, 0.6)) for arrow in layout.arrows]
+    for node in layout.nodes:
+        if node.outlined:
+            parts.append(_capsule(node, HALO * scale, ' stroke="#3b62c4" stroke-width=".8" stroke-dasharray="2.4 1.5"'))
+        if node.cross is not None:
+            arms = "".join(_line([node.cross - arm * scale, node.cross + arm * scale]) for arm in (2 + 2j, 2 - 2j))
+            parts.append(_dot(node.cross, CROSS * scale, "#a60000"))
+            parts.append(f'<path d="{arms}" stroke="#fff" stroke-width="{decimal(scale, 2)}"/>')
+    return _svg(layout.width, layout.height, _description(layout, labels), parts)
+
+
+def _description(layout: Layout, labels: Mapping[str, str]) -> str:
+    """What a screen reader says."""
+    edges = [f"{labels[e.tail]} {'to' if e.directed else 'with'} {labels[e.head]}" for e, _ in layout.arrows]
+    observed = [labels[node.name] for node in layout.nodes if node.observed]
+    lists = {"Nodes": [labels[node.name] for node in layout.nodes], "Edges": edges, "Observed": observed}
+    return " ".join(f"{title}: {', '.join(items)}." for title, items in lists.items() if items)
+
+
+def _capsule(node: Node, grown: float, style: str) -> str:
+    size = complex(node.width + 2 * grown, node.height + 2 * grown)
+    box = f'width="{decimal(size.real)}" height="{decimal(size.imag)}" rx="{decimal(size.imag / 2)}"'
+    return f"<rect {_at(node.centre - size / 2)} {box}{style}/>"
+
+
+def _arrow(arrow: Arrow, scale: float) -> str:
+    edge, stroke = arrow
+    head = ""
+    if edge.directed:
+        tip, bold = stroke[-1], edge.style == "highlighted"
+        size = scale * (1.3 if bold else 1)
+        stroke = leaving(stroke[::-1], Capsule(tip, 0), 3.5 * size - RADIUS)[::-1]
+        back = (stroke[-1] - tip) / abs(stroke[-1] - tip) * size
+        outline = _line([tip + back * corner for corner in (0, 5.5 + 2.2j, 4, 5.5 - 2.2j)])
+        head = f'<path d="{outline}Z" fill="{_ORANGE if bold else "currentColor"}" stroke="none"/>'
+    return f'<path d="{_curve(stroke)}"{_PENS[edge.style]}/>{head}'
+
+
+def plot(plot: Plot, x_label: str, y_label: str, labels: Sequence[str], width: float) -> str:
+    drawing = chart(plot, x_label, y_label, labels, width)
+    parts = [f'<path d="{"".join(map(_line, drawing.grid))}" opacity=".14"/>', f'<path d="{_line(drawing.axes)}"/>']
+    for points, colour, dashes, marks in drawing.curves:
+        pen = f'stroke="#{colour}" stroke-width="1.1" stroke-dasharray="{" ".join(map(str, dashes)) or "none"}"'
+        parts += [f'<path d="{_line(points)}" {pen}/>', *(_dot(mark, 2.3, f"#{colour}") for mark in marks)]
+    for text, at, anchor, room, upright in drawing.labels:
+        turn = "" if upright else f' transform="rotate(-90 {_point(at)})"'
+        parts.append(_text(text, at, FONT_SIZE * 0.9, room, f' text-anchor="{anchor}"{turn}'))
+    return _svg(drawing.width, drawing.height, f"A plot of {y_label} against {x_label}.", parts)
+
+
+def _svg(width: float, height: float, description: str, parts: Sequence[str]) -> str:
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {_point(complex(width, height))}"'
+        f' width="{decimal(width * _PIXELS)}" height="{decimal(height * _PIXELS)}" style="max-width:100%;height:auto"'
+        f' role="img" aria-label="{_escaped(description)}" fill="none" stroke="currentColor" stroke-width=".5"'
+        f' font-family="{_FONTS}" text-anchor="middle">{"".join(parts)}</svg>'
+    )
+
+
+def _text(text: str, at: complex, size: float, room: float, style: str = "") -> str:
+    """The reader's font is unknown, so text that may well be too wide is set smaller."""
+    size = min(size, room / (0.5 * max(1, columns(text))))
+    ink = f'font-size="{decimal(size)}" fill="currentColor" stroke="none"'
+    return f"<text {_at(at + 0.33j * size)} {ink}{style}>{_escaped(text)}</text>"
+
+
+def _escaped(text: str) -> str:
+    """XML has no way to write a control character."""
+    return escape("".join(c if c >= " " and c not in "\ufffe\uffff" else " " for c in text))
+
+
+def _dot(centre: complex, radius: float, colour: str) -> str:
+    return f'<circle {_at(centre, "c")} r="{decimal(radius)}" fill="{colour}" stroke="none"/>'
+
+
+def _at(point: complex, prefix: str = "") -> str:
+    return f'{prefix}x="{decimal(point.real)}" {prefix}y="{decimal(point.imag)}"'
+
+
+def _point(point: complex) -> str:
+    return f"{decimal(point.real)} {decimal(point.imag)}"
+
+
+def _line(points: Sequence[complex]) -> str:
+    return "M" + "L".join(map(_point, points))
+
+
+def _curve(stroke: Stroke) -> str:
+    return _line(stroke) if len(stroke) == 2 else f"M{_point(stroke[0])}C{' '.join(map(_point, stroke[1:]))}"

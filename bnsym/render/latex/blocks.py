@@ -1,0 +1,293 @@
+"""Each block as LaTeX, for a given width."""
+
+from __future__ import annotations
+
+import itertools
+import math
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from bnsym.document.blocks import (
+    Block,
+    Display,
+    Figure,
+    Gallery,
+    Inline,
+    Items,
+    Paragraph,
+    Plot,
+    Steps,
+    Strong,
+    Subheading,
+    Table,
+)
+from bnsym.render import derivations, openings, tables
+from bnsym.render.boxes import TEXT, Line, Prose, span_text
+from bnsym.render.breaking import inline_pieces, lines, prose_width, wrapped
+from bnsym.render.latex.escaping import escape
+from bnsym.render.latex.maths import TeX, concatenated
+from bnsym.render.latex.metrics import LEADING, SMALL, Metrics, is_tall
+from bnsym.render.latex.parts import AROUND_DISPLAY, Part, assembled, height
+from bnsym.render.spelling import Speller
+
+BODY = Metrics(10.95 * 1.02)  # 11pt type, with a margin of error
+NOTES, LABELS = BODY.scaled(SMALL), Metrics(10)
+# In points:
+LINE, PARSKIP, JOT, RULES = BODY.em * LEADING, 6.0, 5.0, 14.0
+GUTTER, LIST_MARGIN, NARROWEST_BESIDE, NARROWEST_CAPTION = 18.0, 32.0, 200.0, 95.0
+_TEX = TeX()
+_groups = itertools.count(1)
+
+
+class Room(NamedTuple):
+    width: float
+    tallest_table: float
+    tallest_figure: float
+    framed: bool = False  # text cannot run on to the next page by itself
+
+
+class Boxed(NamedTuple):
+    tex: str
+    width: float
+    height: float
+
+
+def prose(text: Prose, width: float = math.inf, ruler: Metrics = BODY) -> str:
+    """With places to break in whatever is too long for the width."""
+    parts: list[str] = []
+    for span in text:
+        if isinstance(span, list):
+            first, *rest = inline_pieces(span, width, ruler)
+            more = (r"\bnbreak " + _TEX.line(piece, TEXT) for piece in rest)
+            tex = concatenated([_TEX.line(first, TEXT), *more]).replace("  ", " ")
+            parts += [f"${tex}$"] if tex else []
+        else:
+            words = re.split(r"( +)", span_text(span))
+            tex = "".join(
+                escape(word) if ruler.text(type(span)(word)) <= width / 2 else r"\allowbreak{}".join(map(escape, word))
+                for word in words
+            )
+            parts.append(
+                tex if isinstance(span, str) else rf"\text{'bf' if isinstance(span, Strong) else 'tt'}{{{tex}}}"
+            )
+    return "".join(parts)
+
+
+def lines_of(text: Prose, width: float, ruler: Metrics = BODY) -> list[Prose]:
+    """No fewer than TeX will make."""
+    return wrapped(text, 0.95 * width, ruler)
+
+
+class Writer:
+    def __init__(self, spell: Speller, room: Room) -> None:
+        self.spell, self.room = spell, room
+
+    def solution(self) -> list[Part]:
+        section, width = self.spell.section, self.room.width
+        verdict = openings.verdict(self.spell, width, BODY)
+        if figure := openings.opening_figure(section):
+            picture = self.figure(figure, width)
+            narrow = width - picture.width - GUTTER
+            if narrow >= NARROWEST_BESIDE:
+                side, rest = openings.beside_figure(
+                    section,
+                    verdict,
+                    picture.height / LINE,
+                    lambda block, beside: height(self.block(block, narrow if beside else width)) / LINE,
+                )
+                parts = self.blocks(side, narrow)
+                if parts and height(parts) <= self.room.tallest_figure:
+                    return [_beside(parts, picture), *self.blocks(rest, width)]
+        return self.blocks([*verdict, *section.blocks], width)
+
+    def blocks(self, sequence: Sequence[Block], width: float) -> list[Part]:
+        """A short paragraph stays with the figure or table that follows it."""
+        parts = [part for block in sequence for part in self.block(block, width)]
+        return [
+            part._replace(holds_next=True)
+            if (part.kind, after.kind) == ("text", "box") and part.height < 3 * LINE
+            else part
+            for part, after in zip(parts, parts[1:])
+        ] + parts[-1:]
+
+    def block(self, block: Block, width: float) -> list[Part]:
+        match block:
+            case Paragraph(text):
+                parts = self.paragraph(text, width)
+                return parts[:-1] + [last._replace(holds_next=openings.leads_in(block)) for last in parts[-1:]]
+            case Subheading(text):
+                words = self.spell.prose(text)
+                size = LINE * len(lines_of(words, width / 1.2)) + 2 * PARSKIP
+                return [Part("box", rf"\smallskip{{\bfseries {prose(words, width / 1.2)}}}", size, holds_next=True)]
+            case Items(items, numbered):
+                return self.items(items, numbered, width)
+            case Display(formula):
+                rows = lines(self.spell.line(formula), width, BODY, indent=2 * BODY.em)
+                if len(rows) == 1:
+                    return [Part("display", rf"\[ {_TEX.line(rows[0])} \]", BODY.height(rows[0]) + AROUND_DISPLAY)]
+                return list(_rows(rows, "", next(_groups)))
+            case Steps():
+                return self.steps(block, width)
+            case Table() | Figure():
+                return self.gallery([block], width)
+            case Gallery(members):
+                return self.gallery(members, width)
+            case Plot():
+                return self.plot(block, width)
+
+    def paragraph(self, text: Sequence[Inline], width: float) -> list[Part]:
+        return self.flowing(self.spell.prose(text), width)
+
+    def flowing(self, text: Prose, width: float, ruler: Metrics = BODY) -> list[Part]:
+        """One part, unless it must be cut to fit on frames."""
+        rows = lines_of(text, width, ruler) if text else []
+        most = int(self.room.tallest_table / LINE) - 2
+        if not self.room.framed or len(rows) <= most:
+            return [Part("text", prose(text, width, ruler), _prose_height(rows, ruler) + PARSKIP)] if text else []
+        return [
+            Part("text", "\\\\\n".join(map(prose, chunk)), _prose_height(chunk, ruler) + PARSKIP)
+            for chunk in (rows[i : i + most] for i in range(0, len(rows), most))
+        ]
+
+    def items(self, items: Sequence[Sequence[Inline]], numbered: bool, width: float) -> list[Part]:
+        group, parts = next(_groups), []
+        for number, item in enumerate(items, 1):
+            for i, part in enumerate(self.paragraph(item, width - LIST_MARGIN)):
+                label = "[]" if i else f"[{number}.]" if numbered else ""
+                tex = rf"  \item{label} {part.tex}"
+                parts.append(Part("enumerate" if numbered else "itemize", tex, part.height, group))
+        return parts
+
+    def steps(self, steps: Steps, width: float) -> list[Part]:
+        ladder = derivations.ladder(steps, self.spell, width - BODY.em / 2, BODY, NOTES)
+        group = next(_groups)
+        hang = "" if ladder.left else r"\quad "
+        parts = [
+            part._replace(holds_next=len(ladder.above) < 3 and bool(ladder.rungs))
+            for part in _rows(ladder.above, "", group, r"\qquad\quad ")
+        ]
+        for number, rung in enumerate(ladder.rungs):
+            first, *rest = _rows(rung.lines, hang, group)
+            first = first._replace(step=True, left="" if number else _TEX.line(ladder.left))
+            reason = [prose(line) for line in rung.reason]
+            if ladder.beside and reason:
+                size = max(first.height, _prose_height(rung.reason, NOTES) + JOT)
+                first = first._replace(reason=r"\bnwhy{" + r"\\ ".join(reason) + "}", height=size)
+            elif reason:
+                rest += [Part("row", rf"{hang}\qquad\bnwhy{{{line}}}", LINE + JOT, group) for line in reason]
+            rows = [first, *rest]
+            short = height(rows[:-1]) < 6 * LINE
+            parts += [row._replace(holds_next=short or i == len(rung.lines)) for i, row in enumerate(rows[:-1], 1)]
+            parts.append(rows[-1])
+        if ladder.qed and parts:
+            parts[-1] = parts[-1]._replace(qed=True, height=parts[-1].height + LINE * (not ladder.beside))
+        return parts
+
+    def gallery(self, members: Sequence[Figure | Table], width: float) -> list[Part]:
+        """Side by side where they fit. A table that cannot be boxed at all becomes a list."""
+        parts: list[Part] = []
+        shelf: list[Boxed] = []
+        for member in members:
+            boxed = [self.figure(member, width)] if isinstance(member, Figure) else self.table(member, width)
+            if isinstance(member, Table) and not boxed:
+                parts += _shelved(shelf, width) + self.items(tables.as_items(member), False, width)
+                shelf = []
+            shelf += boxed
+        return parts + _shelved(shelf, width, centred=width == self.room.width)
+
+    def table(self, table: Table, width: float) -> list[Boxed]:
+        """A long table is cut into parts that each have the header, since longtable fails in columns and boxes."""
+        boxed = []
+        for grid in tables.grids(table, self.spell, width, BODY) or []:
+            header = [_table_row(grid.header)] if grid.header else []
+            rows = list(map(_table_row, grid.rows))
+            loose = any(size > LINE for _, size in rows)
+            fixed = RULES + sum(size for _, size in header)
+            sizes = [size + 3 * loose for _, size in rows]
+            for start, end in _chunks(sizes, self.room.tallest_table - fixed):
+                body = ("\\addlinespace[3pt]\n" if loose else "").join(tex for tex, _ in rows[start:end])
+                head = "".join(f"{tex}  \\midrule\n" for tex, _ in header)
+                ruled = f"  \\toprule\n{head}{body}  \\bottomrule"
+                tex = f"\\begin{{tabular}}[t]{{@{{}}{grid.align}@{{}}}}\n{ruled}\n\\end{{tabular}}"
+                boxed.append(Boxed(tex, grid.width(BODY), fixed + sum(sizes[start:end])))
+        return boxed
+
+    def figure(self, figure: Figure, width: float) -> Boxed:
+        from bnsym.document.drawing.layout import lay_out
+        from bnsym.render.latex import tikz
+
+        labels, caption = self.spell.labels(figure), self.spell.prose(figure.caption)
+        sizes = {v: prose_width(label, LABELS) for v, label in labels.items()}
+        below = _prose_height(lines_of(caption, min(width, NARROWEST_CAPTION * 2), NOTES), NOTES) if caption else 0
+        layout = lay_out(figure, sizes, width, max(60, self.room.tallest_figure - below - PARSKIP))
+        picture = tikz.picture(layout, {v: prose(label) for v, label in labels.items()})
+        wanted = prose_width(caption, NOTES) * 1.06
+        outer = min(width, max(layout.width, min(wanted, max(NARROWEST_CAPTION, wanted / 3))))
+        if caption:
+            picture += f"\\par\\smallskip\n{{\\footnotesize {prose(caption, outer, NOTES)}\\par}}"
+            below = _prose_height(lines_of(caption, outer, NOTES), NOTES) + PARSKIP
+        tex = f"\\begin{{minipage}}[t]{{{outer:.1f}pt}}\\vspace{{0pt}}\\centering\n{picture}\n\\end{{minipage}}"
+        return Boxed(tex, outer, layout.height + below)
+
+    def plot(self, plot: Plot, width: float) -> list[Part]:
+        from bnsym.document.drawing.chart import chart
+        from bnsym.render.latex import tikz
+
+        x_label, y_label, *labels = map(prose, self.spell.plot_labels(plot))
+        while (drawn := chart(plot, x_label, y_label, labels, width)).height > self.room.tallest_figure and width > 150:
+            width *= 0.9
+        return _shelved([Boxed(tikz.plot(plot, x_label, y_label, labels, width), width, drawn.height)], width)
+
+
+def _prose_height(rows: Sequence[Prose], ruler: Metrics) -> float:
+    tall = (any(isinstance(span, list) and is_tall(span) for span in row) for row in rows)
+    return sum(ruler.em * (LEADING + 0.25 * more) for more in tall)
+
+
+def _rows(rows: Sequence[Line], hang: str, group: int, indent: str = r"\qquad ") -> Iterator[Part]:
+    for i, line in enumerate(rows):
+        yield Part("row", hang + indent * bool(i) + _TEX.line(line), BODY.height(line) + JOT, group)
+
+
+def _table_row(cells: list[list[Prose]]) -> tuple[str, float]:
+    rows = list(itertools.zip_longest(*cells, fillvalue=[]))
+    tex = "".join(f"  {' & '.join(map(prose, row))} \\\\\n" for row in rows)
+    return tex, _prose_height([[span for cell in row for span in cell] for row in rows], BODY)
+
+
+def _chunks(sizes: Sequence[float], room: float) -> Iterator[tuple[int, int]]:
+    """Runs that fit the room, of about one size."""
+    total = sum(sizes)
+    aim = total / max(1, math.ceil(total / max(room, LINE)))
+    start, used = 0, 0.0
+    for i, size in enumerate(sizes):
+        if i > start and (used + size > room or used >= aim - 0.01):
+            yield start, i
+            start, used = i, 0
+        used += size
+    yield start, len(sizes)
+
+
+def _shelved(members: Sequence[Boxed], width: float, centred: bool = True) -> list[Part]:
+    shelves: list[list[Boxed]] = []
+    for member in members:
+        if not shelves or sum(other.width + GUTTER for other in shelves[-1]) + member.width > width:
+            shelves.append([])
+        shelves[-1].append(member)
+    opening, between = "\\bnplace{" + "\\centering" * centred, f"\\hspace{{{GUTTER:g}pt}}%\n"
+    return [
+        Part(
+            "box", f"{opening}%\n{between.join(m.tex for m in shelf)}}}", max(m.height for m in shelf) + LINE + PARSKIP
+        )
+        for shelf in shelves
+    ]
+
+
+def _beside(side: Sequence[Part], picture: Boxed) -> Part:
+    width = rf"\dimexpr\linewidth-{picture.width + GUTTER:.1f}pt"
+    tex = (
+        f"\\bnplace{{\\begin{{minipage}}[t]{{{width}}}\\bnspacing\\raggedright\n"
+        f"{assembled(side)}\n\\end{{minipage}}\\hfill\n\\raisebox{{2ex}}{{{picture.tex}}}}}"
+    )
+    return Part("box", tex, max(height(side), picture.height) + LINE)

@@ -1,0 +1,125 @@
+"""Boxes as TeX maths."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Sequence
+
+from bnsym.render import boxes
+from bnsym.render.boxes import (
+    DISPLAY,
+    PRIME,
+    SCRIPT,
+    TEXT,
+    Atom,
+    Box,
+    Brace,
+    Fence,
+    Fraction,
+    Gap,
+    Line,
+    Marked,
+    Scripts,
+)
+from bnsym.render.breaking import cut, indentation, unindented
+from bnsym.render.latex.escaping import SIGNS, escape
+from bnsym.render.latex.metrics import Metrics, is_tall
+
+_ENDS_IN_COMMAND = re.compile(r"\\[A-Za-z]+$")
+_WIDEST_STROKE = 11  # ems: a longer one would climb into the lines around it
+_MARKS = {"struck": r"\cancel", "boxed": r"\boxed", "root": r"\sqrt"}
+
+
+def concatenated(parts: Iterable[str]) -> str:
+    """With a space wherever a letter would run into a command."""
+    result: list[str] = []
+    for part in filter(None, parts):
+        if result and part[0].isalpha() and _ENDS_IN_COMMAND.search(result[-1][-30:]):
+            result.append(" ")
+        result.append(part)
+    return "".join(result)
+
+
+class TeX:
+    """For LaTeX with our preamble. Markdown overrides what a browser spells differently."""
+
+    thin, newline, subscript = r"\,", r" \\ ", "_"
+
+    def sign(self, sign: str) -> str:
+        if sign.endswith(boxes.NOT):
+            return r"\bnnot" + self.sign(sign[:-1])
+        own = {"|": r"\mid", "†": r"\dagger", "—": r"\mathrel{-\mkern-6mu-}", "{": r"\{", "}": r"\}"}
+        return own.get(sign) or SIGNS.get(sign, sign)
+
+    def word(self, text: str, italic: bool = False) -> str:
+        return rf"\textnormal{{\itshape {escape(text)}}}" if italic else rf"\textnormal{{{escape(text)}}}"
+
+    def line(self, line: Line, style: int = DISPLAY) -> str:
+        return concatenated(self._box(box, style) for box in line)
+
+    def _box(self, box: Box, style: int) -> str:
+        match box:
+            case Atom():
+                return self._atom(box)
+            case Gap():
+                return self._gap(box, style)
+            case Scripts(base, sub, sup):
+                primes = sup[0].text if sup and isinstance(sup[0], Atom) and PRIME in sup[0].text else ""
+                below, above = self._script(self.subscript, sub), self._script("^", sup[bool(primes) :])
+                return self.line(base, style) + below + "'" * len(primes) + above
+            case Fraction(top, bottom):
+                return rf"\frac{{{self._stack(top, style)}}}{{{self._stack(bottom, style)}}}"
+            case Fence(body, pair):
+                left, right = _sizes(body, style)
+                return concatenated([left, self.sign(pair[0]), self.line(body, style), right, self.sign(pair[1])])
+            case Marked(body, "struck") if Metrics(1).width(body, style) > _WIDEST_STROKE:
+                return concatenated(self._struck(run, style) for run in cut(body, boxes.FACTOR.rank))
+            case Marked(body, mark):
+                smaller = r"\textstyle " * (mark == "boxed" and style != DISPLAY)
+                return f"{_MARKS[mark]}{{{smaller}{self.line(body, style)}}}"
+            case Brace(body, label):
+                return rf"\underbrace{{{self.line(body)}}}{self.subscript}{{{self.line(label, SCRIPT)}}}"
+
+    def _struck(self, run: Line, style: int) -> str:
+        return self.line(indentation(run), style) + rf"\cancel{{{self.line(unindented(run), style)}}}"
+
+    def _atom(self, atom: Atom) -> str:
+        text, kind = atom
+        plain = text.isascii() and text.isalnum()
+        match kind:
+            case "sign":
+                return self.sign(text)
+            case "tight":
+                return f"{{{text}}}"
+            case "number" if text.replace(".", "").isdecimal():
+                return text
+            case "letters" if len(text) == 1 and (plain or text in SIGNS):
+                return SIGNS.get(text, text)
+            case "letters":
+                return rf"\mathit{{{text}}}" if plain else self.word(text, italic=True)
+        return rf"\mathrm{{{text}}}" if plain else self.word(text)
+
+    def _gap(self, gap: Gap, style: int) -> str:
+        """TeX spaces signs, commas and sums by itself."""
+        if gap in (boxes.FACTOR, boxes.WORD):
+            return self.thin if gap == boxes.FACTOR else r"\text{ }"
+        return " " if gap.size and (style < SCRIPT or gap.size > 3) else ""
+
+    def _script(self, sign: str, line: Line) -> str:
+        tex = self.line(line, SCRIPT)
+        return tex and sign + (tex if len(tex) == 1 else f"{{{tex}}}")
+
+    def _stack(self, lines: Sequence[Line], style: int) -> str:
+        if len(lines) == 1:
+            return self.line(lines[0], style + 1)
+        rows = (r"\textstyle " * is_tall(line) + "{}" * bool(i) + self.line(line, TEXT) for i, line in enumerate(lines))
+        return rf"\begin{{gathered}}{{}}{self.newline.join(rows)}\end{{gathered}}"
+
+
+def _sizes(body: Line, style: int) -> tuple[str, str]:
+    """Of the brackets round it. \\left would reach down to the foot of a sum's indices, or of a brace."""
+    if style >= SCRIPT or not is_tall(body):
+        return "", ""
+    if any(isinstance(box, Fraction) and len(box.top) + len(box.bottom) > 2 for box in body):
+        return r"\left", r"\right"
+    return (r"\biggl", r"\biggr") if style == DISPLAY else (r"\bigl", r"\bigr")

@@ -1,0 +1,1 @@
+"""Unicode for a terminal."""

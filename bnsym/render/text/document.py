@@ -1,0 +1,210 @@
+"""Solutions as text for a terminal."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
+
+from bnsym.document import blocks
+from bnsym.document.blocks import Block, Document, Figure, Inline, Plot, Steps, Table
+from bnsym.document.options import Options
+from bnsym.render import derivations, openings, tables
+from bnsym.render.boxes import Prose, printable
+from bnsym.render.breaking import lines, wrapped
+from bnsym.render.spelling import Speller, spellers
+from bnsym.render.text.terminal import BOLD, DIM, Drawing, Terminal, columns, padded, plain, side_by_side
+
+WIDTH, NARROWEST = 80, 20
+MARGIN, GUTTER = "  ", " " * 4
+NARROWEST_BESIDE, SNUG = 44, 26  # columns of the text beside a figure, and of a small figure
+
+
+def write(document: Document, options: Options) -> Iterator[str]:
+    terminal, width = Terminal(options.colour), max(NARROWEST, int(options.width or WIDTH))
+    separator = ""
+    if document.title:
+        title = [terminal.prose(line) for line in wrapped([printable(document.title)], width, terminal)]
+        yield _joined([*(terminal.styled(line, BOLD) for line in title), "═" * Drawing(title).width])
+        separator = "\n"
+    for spell in spellers(document, options):
+        if rows := _Writer(spell, terminal).section(width):
+            yield separator * (1 + bool(spell.section.question)) + _joined(rows)
+            separator = "\n"
+
+
+def _joined(rows: Sequence[str]) -> str:
+    return "".join(row.rstrip() + "\n" for row in rows)
+
+
+def _stacked(parts: Sequence[list[str]]) -> list[str]:
+    """With a blank line between each two."""
+    return [row for part in parts if part for row in ("", *part)][1:]
+
+
+def _beside(*parts: list[str]) -> list[str]:
+    return side_by_side([Drawing(rows) for part in parts for rows in ([GUTTER], part)][1:]).rows
+
+
+def _indented(rows: Sequence[str], margin: str = MARGIN) -> list[str]:
+    return [margin + row for row in rows]
+
+
+def _drawn(picture: list[str]) -> list[str]:
+    """Without the key, which follows a blank line."""
+    return list(takewhile(bool, picture))
+
+
+class _Writer:
+    def __init__(self, spell: Speller, terminal: Terminal) -> None:
+        self.spell, self.terminal = spell, terminal
+
+    def section(self, width: int) -> list[str]:
+        section = self.spell.section
+        heading = self.wrap(self.spell.heading(), width, BOLD)
+        heading += [self.terminal.styled("─" * Drawing(heading).width, DIM)] if heading else []
+        opening, rest = self.opening(width)
+        body = [opening, *(self.block(block, width) for block in rest)]
+        legend = self.wrap(self.spell.legend(), width, DIM)
+        if section.question:
+            return _stacked([heading + legend, *body]) if section.blocks else heading + legend + opening
+        return _stacked(body) + legend
+
+    def opening(self, width: int) -> tuple[list[str], Sequence[Block]]:
+        """The verdict, with a small first figure beside it and what follows. Also, the blocks that are left."""
+        section, verdict = self.spell.section, openings.verdict(self.spell, width, self.terminal)
+        if figure := openings.opening_figure(section):
+            picture = self.figure(figure, width, snug=True)
+            room = width - Drawing(picture).width - len(GUTTER)
+            if room >= NARROWEST_BESIDE and len(picture) > 3:
+                side, rest = openings.beside_figure(
+                    section,
+                    verdict,
+                    len(picture),
+                    lambda block, beside: 1 + len(self.block(block, room if beside else width)),
+                )
+                if side:
+                    rows = _stacked([self.block(block, room) for block in side])
+                    return _beside([padded(row, room) for row in rows], picture), rest
+        return _stacked([self.block(block, width) for block in verdict]), section.blocks
+
+    def block(self, block: Block, width: int) -> list[str]:
+        inner = width - len(MARGIN)
+        match block:
+            case blocks.Paragraph(text):
+                return self.paragraph(text, width)
+            case blocks.Subheading(text):
+                return self.wrap(self.spell.prose(text), width, BOLD)
+            case blocks.Items(items, numbered):
+                return self.items(items, numbered, width)
+            case blocks.Display(math):
+                first, *rest = lines(self.spell.line(math), inner, self.terminal, indent=len(GUTTER))
+                more = [GUTTER + row for line in rest for row in self.terminal.draw(line).rows]
+                return _indented(self.terminal.draw(first).rows + more)
+            case Steps():
+                return _indented(self.steps(block, inner))
+            case Table():
+                return _indented(self.table(block, inner))
+            case Figure():
+                return _indented(self.figure(block, inner))
+            case Plot():
+                return _indented(sketched(block, self.spell, inner))
+            case blocks.Gallery(members):
+                return _indented(self.gallery(members, inner))
+
+    def wrap(self, prose: Prose, width: int, style: tuple[str, str] | None = None) -> list[str]:
+        rows = [self.terminal.prose(line) for line in wrapped(prose, width, self.terminal)] if prose else []
+        return [self.terminal.styled(row, style) for row in rows] if style else rows
+
+    def paragraph(self, text: Sequence[Inline], width: int) -> list[str]:
+        return self.wrap(self.spell.prose(text), width)
+
+    def items(self, items: Sequence[Sequence[Inline]], numbered: bool, width: int) -> list[str]:
+        margin = len(f"  {len(items)}. " if numbered else "  • ")
+        return [
+            (("" if i else f"{number}. " if numbered else "• ").rjust(margin) + row)
+            for number, item in enumerate(items, 1)
+            for i, row in enumerate(self.paragraph(item, width - margin))
+        ]
+
+    def steps(self, steps: Steps, width: int) -> list[str]:
+        terminal = self.terminal
+        ladder = derivations.ladder(steps, self.spell, width, terminal, terminal)
+        hang, indent = (" " * int(ems * terminal.em) for ems in (derivations.HANG, derivations.INDENT))
+        left = side_by_side([terminal.draw(ladder.left), Drawing([" "])]) if ladder.left else Drawing([hang])
+        margin = Drawing([" " * left.width])
+        drawings = []
+        for number, rung in enumerate(ladder.rungs):
+            first = side_by_side([margin if number else left, terminal.draw(rung.lines[0])])
+            rest = [row for line in rung.lines[1:] for row in terminal.draw(line).rows]
+            drawings.append(first._replace(rows=first.rows + _indented(rest, margin.rows[0] + indent)))
+        column = max((drawing.width for drawing in drawings), default=0) + int(derivations.GUTTER * terminal.em)
+        parts = [
+            [
+                row
+                for i, line in enumerate(ladder.above)
+                for row in _indented(terminal.draw(line).rows, (hang + indent) * bool(i))
+            ]
+        ]
+        for drawing, rung in zip(drawings, ladder.rungs):
+            reason = [terminal.styled(terminal.prose(line), DIM) for line in rung.reason]
+            if ladder.beside:
+                formula = drawing._replace(rows=[padded(row, column) for row in drawing.rows])
+                parts.append(
+                    side_by_side([formula, Drawing(reason or [""], min(drawing.baseline, len(reason) // 3))]).rows
+                )
+            else:
+                parts.append(drawing.rows + _indented(reason, margin.rows[0] + indent))
+        airy = any(len(drawing.rows) > 1 for drawing in drawings)
+        rows = _stacked(parts) if airy else [row for part in parts for row in part]
+        if ladder.qed:
+            last, edge = rows.pop().rstrip(), min(width, Drawing([row.rstrip() for row in rows]).width)
+            rows += [f"{padded(last, edge - 3)}  ∎"] if columns(last) + 3 <= width else [last, "∎".rjust(width)]
+        return rows
+
+    def table(self, table: Table, width: int) -> list[str]:
+        grids = tables.grids(table, self.spell, width, self.terminal)
+        if grids is None:
+            return self.items(tables.as_items(table), False, width)
+        return _stacked([self.grid(grid) for grid in grids])
+
+    def grid(self, grid: tables.Grid) -> list[str]:
+        space = " " * int(tables.gutter(self.terminal))
+
+        def row(cells: list[list[Prose]]) -> list[str]:
+            return [
+                space.join(
+                    padded(self.terminal.prose(cell[i]) if i < len(cell) else "", width, align)
+                    for cell, width, align in zip(cells, grid.widths, grid.align)
+                )
+                for i in range(max(map(len, cells), default=0))
+            ]
+
+        rule = self.terminal.styled(space.join("─" * int(width) for width in grid.widths), DIM)
+        return ([*row(grid.header), rule] if grid.header else []) + [line for cells in grid.rows for line in row(cells)]
+
+    def figure(self, figure: Figure, width: int, snug: bool = False) -> list[str]:
+        """`snug` wraps the key, where the drawing itself is narrow."""
+        from bnsym.render.text import sketch
+
+        labels = {v: plain(label) for v, label in self.spell.labels(figure).items()}
+        picture = sketch.picture(figure, labels, width)
+        if snug and (narrow := sketch.picture(figure, labels, SNUG)) and _drawn(narrow) == _drawn(picture):
+            picture = narrow
+        return picture + self.paragraph(figure.caption, min(width, max(Drawing(picture).width, SNUG)))
+
+    def gallery(self, members: Sequence[Figure | Table], width: int) -> list[str]:
+        shelves: list[list[str]] = []
+        for member in members:
+            part = self.figure(member, width) if isinstance(member, Figure) else self.table(member, width)
+            if shelves and Drawing(shelves[-1]).width + len(GUTTER) + Drawing(part).width <= width:
+                shelves[-1] = _beside(shelves[-1], part)
+            elif part:
+                shelves.append(part)
+        return _stacked(shelves)
+
+
+def sketched(plot: Plot, spell: Speller, width: int) -> list[str]:
+    from bnsym.render.text import sketch
+
+    x_label, y_label, *labels = map(plain, spell.plot_labels(plot))
+    return sketch.plot(plot, x_label, y_label, labels, width)

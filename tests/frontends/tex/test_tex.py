@@ -1,0 +1,181 @@
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+from bnsym.frontends.cli import bnsym
+from bnsym.frontends.tex.command import LATEXMKRC
+from bnsym.render.latex.document import preamble
+
+PAGE = (Path(__file__).parents[3] / "docs" / "latex-package.md").read_text(encoding="utf-8")
+DOCUMENTS = dict(re.findall(r"(?s)<!-- file: (\w+)\.tex -->\n```latex\n(.*?)```", PAGE))
+WAITING = "Run bnsym for this solution"
+needs_tex = pytest.mark.needs("pdflatex", "latexmk", "pdftotext")
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
+    assert tex("--init").exit_code == 0
+
+
+def tex(*arguments):
+    return CliRunner().invoke(bnsym, ["tex", *arguments])
+
+
+def run(*command):
+    return subprocess.run(command, input="", stdout=subprocess.PIPE, stderr=subprocess.STDOUT, errors="replace")
+
+
+def latexmk(*arguments):
+    return run("latexmk", "-pdf", "-interaction=nonstopmode", *arguments)
+
+
+def latex(source=None, engine="pdflatex"):
+    if source:
+        Path("notes.tex").write_text(source, encoding="utf-8")
+    return run(engine, "-no-shell-escape", "-interaction=nonstopmode", "notes")
+
+
+def pages(name="notes"):
+    return " ".join(run("pdftotext", f"{name}.pdf", "-").stdout.split())
+
+
+def article(*blocks, options=""):
+    """The first block's statements start on line 5."""
+    body = "".join(f"\\begin{{bnsym}}\n{block}\n\\end{{bnsym}}\n" for block in blocks)
+    return (
+        f"\\documentclass{{article}}\n\\usepackage[{options}]{{bnsym}}\n\\begin{{document}}\n{body}\\end{{document}}\n"
+    )
+
+
+def computed(source=None):
+    latex(source)
+    return int(re.search(r"(\d+) of", tex("notes").output)[1])
+
+
+def test_init_writes_the_preamble_and_the_documented_rule_and_overwrites_nothing():
+    assert preamble().strip() in Path("bnsym.sty").read_text(encoding="utf-8")
+    assert Path("latexmkrc").read_text() == LATEXMKRC and LATEXMKRC in PAGE
+    Path("latexmkrc").unlink()
+    Path(".latexmkrc").write_text("# mine")
+    Path("bnsym.sty").write_text("% mine")
+    assert tex("--init").exit_code == 2 and Path("bnsym.sty").read_text() == "% mine"
+    assert LATEXMKRC in tex("--init", "--force").output
+    assert Path(".latexmkrc").read_text() == "# mine" and not Path("latexmkrc").exists()
+
+
+def test_a_request_that_is_missing_or_from_another_version_is_explained():
+    assert "run LaTeX on it first" in tex("notes.tex").output
+    Path("notes.bnreq").write_text("bnsym.sty 0123\n")
+    assert "--init --force" in tex("notes").output
+
+
+@needs_tex
+@pytest.mark.parametrize(("name", "words"), [("notes", "2. "), ("quiz", "Solution:"), ("talk", "blanket")])
+def test_the_manuals_documents_compile_under_latexmk(name, words):
+    Path(f"{name}.tex").write_text(DOCUMENTS[name], encoding="utf-8")
+    result = latexmk(name)
+    assert result.returncode == 0, result.stdout
+    assert words in pages(name) and "Yes" in pages(name) and WAITING not in pages(name)
+    assert "Overfull" not in Path(f"{name}.log").read_text(errors="replace")
+
+
+@needs_tex
+def test_latexmk_follows_loaded_files_through_errors_in_another_folder():
+    Path("notes.tex").write_text(article('load "my nets/café.bn"', "P(+A)"))
+    Path("my nets").mkdir()
+    Path("my nets/café.bn").write_text('load "inner.bn"')
+    arguments = ("-outdir=build", "-jobname=key", "notes")
+    assert latexmk(*arguments).returncode != 0
+    for entry in ("0.123", "7", "0.456"):
+        Path("my nets/inner.bn").write_text(f"node A\nP(A) = {entry}")
+        result = latexmk(*arguments)
+        if entry == "7":
+            assert result.returncode != 0 and "inner.bn:2:" in result.stdout
+        else:
+            assert result.returncode == 0 and entry in pages("build/key"), result.stdout
+
+
+@needs_tex
+def test_only_what_changed_is_recomputed():
+    blocks = ["A -> B -> C\njoint", "A _|_ C", "network N\nX -> Y", "blanket X"]
+    assert computed(article(*blocks)) == 4
+    assert computed("% a new line\n" + article(*blocks)) == 0
+    blocks[0] = "A -> B -> C\nparameters"
+    assert computed(article(*blocks)) == 1
+    blocks[0] = "A -> B <- C\nparameters"
+    assert computed(article(*blocks)) == 2
+    assert computed(article(*blocks).replace("{article}", "[twocolumn]{article}")) == 4
+    latex()
+    assert "Overfull" not in Path("notes.log").read_text(errors="replace")
+
+
+@needs_tex
+@pytest.mark.parametrize("later", [["network N\nX -> Y", "undo\nundo\njoint"], ["observe B", "A _|_ C"]])
+def test_a_block_is_recomputed_whenever_its_network_changes(later):
+    assert computed(article("A -> B -> C", *later)) == 3
+    before = Path("notes.bnout").read_text().split(r"\bnsymsolution")[-1].split(r"\bnsymblock")[0]
+    computed(article("A -> B <- C", *later))
+    assert "bnquestion" in before and before not in Path("notes.bnout").read_text()
+
+
+@needs_tex
+def test_a_stale_solution_is_never_shown():
+    Path("net.bn").write_text("node A\nP(A) = 0.123")
+    source = article('load "net.bn"', "P(+A)")
+    computed(source)
+    assert "out of date" not in latex().stdout and "0.123" in pages()
+    for edited in source.replace('bn"', 'bn"\nP(A) = 0.5'), source.replace("[]", "[digits=2]"):
+        assert "out of date" in latex(edited).stdout and "0.123" not in pages() and WAITING in pages()
+    Path("net.bn").write_text("node A\nP(A) = 0.456")
+    assert "out of date" in latex(source).stdout and "0.123" not in pages()
+
+
+@needs_tex
+@pytest.mark.parametrize(
+    ("source", "place"),
+    [
+        (article("A -> B", "# 50% {\n\n\tA _|_ Größe"), "notes.tex:10:8"),
+        (article("A -> B", options="detail=breif"), "notes.tex:2:20"),
+        (article("A -> B").replace("\\begin{bnsym}", "\\begin{bnsym}[notation=x]"), "notes.tex:4:24"),
+        (article("joint").replace("\\begin{bnsym}", "  \\begin{bnsym}[digits=3] A -> B; blanket Q"), "notes.tex:4:43"),
+        (DOCUMENTS["talk"].replace("| B", '| "\\\\x{%#"'), "notes.tex:8:"),
+    ],
+    ids=["statement", "package option", "block option", "first line", "frame"],
+)
+def test_an_error_is_reported_at_its_place_in_the_document(source, place):
+    assert latex(source).returncode == 0
+    result = tex("notes")
+    assert result.exit_code == 2 and result.output.startswith(place), result.output
+    errors = re.findall(r"(?m)^! .*", latex().stdout)
+    assert errors and all(error.startswith(f"! Package bnsym Error: {place}") for error in errors)
+
+
+@needs_tex
+def test_an_error_in_an_input_file_names_that_file():
+    Path("parts").mkdir()
+    Path("parts/one.tex").write_text("Text.\n\\begin{bnsym}\nA -> A\n\\end{bnsym}\n")
+    latex(article().replace("\\end{document}", "\\input{parts/one}\\end{document}"))
+    assert tex("notes").output.startswith("parts/one.tex:3:")
+
+
+@needs_tex
+def test_a_frame_that_is_not_fragile_is_explained():
+    assert "[fragile]" in "".join(latex(DOCUMENTS["talk"].replace("[fragile]", "")).stdout.split("\n(bnsym)"))
+
+
+@pytest.mark.needs("pdflatex", "xelatex", "lualatex", "pdftotext")
+@pytest.mark.parametrize("engine", ["pdflatex", "xelatex", "lualatex"])
+def test_text_stays_text_and_options_override_each_other(engine):
+    source = article("> 50% & \\input{x} ^^41 café\n\tA -> B -> C\nA _|_ C", "A _|_ C | B", options="questions-only")
+    latex(source.replace("\\begin{bnsym}\nA _|_ C | B", "\\begin{bnsym}[solutions, number=7]\nA _|_ C | B"), engine)
+    assert tex("notes").exit_code == 0 and latex(engine=engine).returncode == 0
+    text = pages()
+    assert "50% & \\input{x}" in text and "41 caf" in text
+    assert "7. " in text and "Yes" in text and "Not in general" not in text
