@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 
+from bnsym import limits
 from bnsym.derivation.questions import MODULES
 from bnsym.language.parser import parse
 
@@ -71,3 +72,9 @@ def test_links_lead_somewhere(page):
 def test_ci_runs_the_readmes_test_command():
     (command,) = re.findall(r"^python3 .*pytest.*", PAGES[0].read_text("utf-8"), re.M)
     assert command in (ROOT / ".ci/run").read_text("utf-8").splitlines()
+
+
+def test_the_table_of_limits_is_the_codes():
+    documented = re.findall(r"^\| .+? \| ([\d,]+ [a-z ]+?) \|", (ROOT / "docs/limits.md").read_text("utf-8"), re.M)
+    enforced = [f"{limit.most:,} {limit.unit}" for limit in vars(limits).values() if isinstance(limit, limits.Limit)]
+    assert sorted(documented) == sorted(enforced)
