@@ -75,6 +75,7 @@ def test_ci_runs_the_readmes_test_command():
 
 
 def test_the_table_of_limits_is_the_codes():
-    documented = re.findall(r"^\| .+? \| ([\d,]+ [a-z ]+?) \|", (ROOT / "docs/limits.md").read_text("utf-8"), re.M)
+    refusals = (ROOT / "docs/limits.md").read_text("utf-8").partition("\n## ")[0]
+    documented = re.findall(r"^\| .+? \| ([\d,]+ [a-z ]+?) \|", refusals, re.M)
     enforced = [f"{limit.most:,} {limit.unit}" for limit in vars(limits).values() if isinstance(limit, limits.Limit)]
     assert sorted(documented) == sorted(enforced)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import itertools
 import math
 from collections.abc import Callable, Sequence
+from fractions import Fraction
 from operator import mul
 from typing import Any, NamedTuple, TypeVar
 
@@ -42,9 +43,9 @@ class Compiled:
         self.integers = _Lazy(self._integers)  # None for a table that has a symbol
         self.support = _Lazy(self._support)  # whether each entry is anything but zero
         self.can_be_zero = _Lazy(self._can_be_zero)  # the numbers of the states that some row rules out
-        self._reachable: dict[str, Sequence[int]] = {}
+        self._reachable: dict[str, tuple[int, ...]] = {}
 
-    def reachable(self, v: str) -> Sequence[int]:
+    def reachable(self, v: str) -> tuple[int, ...]:
         """The numbers of the states that v can take, as far as each table on its own can tell."""
         known, parents = self._reachable, self._network.parents
         if v not in known:
@@ -54,14 +55,14 @@ class Compiled:
                     known[u] = self._states_reached(u, [known[p] for p in above[u]])
         return known[v]
 
-    def _states_reached(self, v: str, parent_states: list[Sequence[int]]) -> Sequence[int]:
+    def _states_reached(self, v: str, parent_states: list[tuple[int, ...]]) -> tuple[int, ...]:
         doubtful = set(self.can_be_zero[v])
         strides, values = self.support[v] if doubtful else Factor({}, [])
         for setting in itertools.product(*parent_states) if doubtful else ():
             start = sum(map(mul, setting, strides.values()))
             if not (doubtful := {i for i in doubtful if not values[start + i]}):
                 break
-        return [i for i in range(self.sizes[v]) if i not in doubtful]
+        return tuple(i for i in range(self.sizes[v]) if i not in doubtful)
 
     def _entries(self, v: str) -> Factor:
         return self._factor(v, [entry for row in tables.table(self._network, v) for entry in row])
@@ -70,9 +71,11 @@ class Compiled:
         if not tables.is_numeric(self._network, [v]):
             return None
         rows: list[Any] = tables.table(self._network, v)
-        distinct = {id(row): row for row in rows}
-        denominator = math.lcm(*{entry.denominator for row in distinct.values() for entry in row})
-        whole = {key: [e.numerator * (denominator // e.denominator) for e in row] for key, row in distinct.items()}
+        distinct = {
+            id(row): list(map(Fraction.as_integer_ratio, row)) for row in dict(zip(map(id, rows), rows)).values()
+        }
+        denominator = math.lcm(*{bottom for ratios in distinct.values() for _, bottom in ratios})
+        whole = {key: [top * (denominator // bottom) for top, bottom in ratios] for key, ratios in distinct.items()}
         values: Sequence[int] = list(itertools.chain.from_iterable(map(whole.__getitem__, map(id, rows))))
         if len(values) > WIDE:
             from bnsym.algebra.wide import Entries

@@ -9,7 +9,7 @@ from operator import add, itemgetter, mul
 from typing import Any, NamedTuple
 
 Sizes = Mapping[str, int]
-WIDE = 1000  # entries, past which numpy repays what each call to it costs
+WIDE = 600  # entries, past which numpy repays what each call to it costs
 
 
 class Factor(NamedTuple):
@@ -44,7 +44,8 @@ def multiplied(factors: Iterable[Factor], scope: Sequence[str], sizes: Sizes) ->
     shape = tuple(map(sizes.__getitem__, scope))
     product: Any = None
     for strides, values in factors:
-        spread = _spread(shape, *map(strides.get, scope))(values)
+        getter = _spread(shape, *map(strides.get, scope))
+        spread = values.gathered(getter) if hasattr(values, "gathered") else getter(values)
         product = spread if product is None else list(map(mul, product, spread))
     return [1] * math.prod(shape) if product is None else product
 

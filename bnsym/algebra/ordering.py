@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from heapq import heapify, heappop, heappush
 from math import prod
 from typing import NamedTuple
 
 from bnsym import limits
 
-_WORTH_A_SECOND_TRY = 200  # entries for each variable, at which a better order saves more than it costs to find
+_WORTH_A_SECOND_TRY = 500  # entries for each variable, at which a better order saves more than it costs to find
 
 
 class Bucket(NamedTuple):
@@ -98,14 +98,8 @@ def _greedy(
             holders[u].append(number)
             neighbours[u] |= near
             neighbours[u].remove(v)
-        for u in _sharing(near, neighbours) if by_fill else near:
+        for u in near:
             if u in entries:
                 entries[u] = entry = cost(u), entries[u][1], u
                 heappush(heap, entry)
     return Plan(buckets, list(live), work)
-
-
-def _sharing(near: set[str], neighbours: Mapping[str, set[str]]) -> Iterable[str]:
-    """The variables whose fill may have changed when these were joined."""
-    around = set().union(*(neighbours[u] for u in near if len(neighbours[u]) <= 32))
-    return near.union(u for u in around if len(neighbours[u] & near) > 1)

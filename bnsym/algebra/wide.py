@@ -1,26 +1,28 @@
-"""Products too wide for lists. numpy finds the entries that are not zero, and only those are multiplied."""
+"""Products too wide for lists, as batches of matrix products in numpy. Each goes the cheapest of four exact ways."""
 
 from __future__ import annotations
 
 import itertools
 import math
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from bnsym.algebra.factors import Factor, Sizes, dense
+from bnsym.algebra.factors import Factor, Sizes, dense, multiplied
 
-Live: TypeAlias = Mapping[str, Sequence[int]]  # for some variables, the only states that count
+Live: TypeAlias = Mapping[str, tuple[int, ...]]  # for some variables, the only states that count
 _Array: TypeAlias = NDArray[Any]
-_FEWEST_FOR_FLINT = 1500  # multiplications in one matrix product that repay the conversion
 _FEWEST_KEPT = 200  # entries in a result that stays in numpy
-_LONG = 1000  # bits, past which FLINT multiplies faster than Python
+_WORD = 63  # bits
+_SLOW = 350  # ns for one of Python's products, past which FLINT's integers are faster even one at a time
+_DENSE = 0.4  # of the products; with more that are not zero, picking them out costs more than it saves
 
 
 class Entries(Sequence[Any]):
-    """A factor's values, and beside them which are not zero. Integers may be FLINT's inside, but never outside."""
+    """A factor's values, and which are not zero. Inside, integers may be machine words or FLINT's; outside, never."""
 
     def __init__(self, values: _Array, nonzero: _Array, whole: bool) -> None:
         self.values, self.nonzero, self.whole = values, nonzero, whole
@@ -29,14 +31,19 @@ class Entries(Sequence[Any]):
     def of(cls, values: Sequence[Any]) -> Entries:
         if isinstance(values, Entries):
             return values
-        array = np.fromiter(values, object, len(values))
-        return cls(array, array.astype(bool), set(map(type, values)) == {int})
+        whole = set(map(type, values)) <= {int, bool}
+        fits = whole and 0 <= min(values) <= max(values) < 1 << _WORD
+        array = np.fromiter(values, np.int64 if fits else object, len(values))
+        return cls(array, array.astype(bool), whole)
 
     def __len__(self) -> int:
         return len(self.values)
 
     def __iter__(self) -> Iterator[Any]:
-        return map(int, self.values) if self.whole else iter(self.values)
+        return map(int, self.values.tolist()) if self.whole else iter(self.values)
+
+    def gathered(self, getter: Callable[[Any], Sequence[Any]]) -> Sequence[Any]:
+        return list(map(int, getter(self.values))) if self.whole else getter(self.values)
 
     def __getitem__(self, i: Any) -> Any:
         if isinstance(i, slice):
@@ -53,64 +60,101 @@ def summed_out(factors: Iterable[Factor], var: str, sizes: Sizes, live: Live) ->
         waiting.sort(key=lambda factor: -_size(factor.strides, sizes))
         a = waiting.pop()
         cheapest = min(range(len(waiting))[-8:], key=lambda i: _size(a.strides | waiting[i].strides, sizes))
-        waiting.append(_contracted(a, waiting.pop(cheapest), [], sizes, live))
+        b = waiting.pop(cheapest)
+        if _size(scope := list(a.strides | b.strides), sizes) <= _FEWEST_KEPT:
+            waiting.append(dense(scope, multiplied((a, b), scope, sizes), sizes))
+        else:
+            waiting.append(_contracted(a, b, [], sizes, live))
     return _contracted(waiting[0], waiting[1], [var], sizes, live)
 
 
 def _contracted(a: Factor, b: Factor, summed: list[str], sizes: Sizes, live: Live) -> Factor:
     """out[n, i, j] = Σ_k a[n, i, k] b[n, j, k], where each letter stands for a group of variables."""
+
+    def places(factor: Factor, *groups: list[str]) -> _Array:
+        """Where the factor keeps its entry for each setting, with an axis for each group."""
+        axes = (_axis(*[(live.get(v) or range(sizes[v]), factor.strides.get(v, 0)) for v in some]) for some in groups)
+        return next(axes)[:, None, None] + (next(axes)[:, None] + next(axes))  # type: ignore[no-any-return]
+
     shared = [v for v in a.strides if v in b.strides and v not in summed]
     own_a, own_b = ([v for v in factor.strides if v not in shared and v not in summed] for factor in (a, b))
     left, right = Entries.of(a.values), Entries.of(b.values)
-    at_left = _places(a.strides, (shared, own_a, summed), sizes, live)
-    at_right = _places(b.strides, (shared, own_b, summed), sizes, live)
-    (n, i, k), j, whole = at_left.shape, at_right.shape[1], left.whole and right.whole
-    hits = (left.nonzero.take(at_left)[:, :, None, :] & right.nonzero.take(at_right)[:, None, :, :]).ravel()
-    if whole and i * j * k >= _FEWEST_FOR_FLINT and np.count_nonzero(hits) > 1.5 * n * (i * k + j * k + i * j):
-        cells = np.flatnonzero(hits.reshape(-1, k).any(axis=1))
-        totals = _matrix_products(left.values.take(at_left), right.values.take(at_right)).take(cells)
-    else:
-        cell, term = np.divmod(np.flatnonzero(hits), k)
-        row, column = np.divmod(cell, j)
-        products = _hastened(left).take(at_left.take(row * k + term))
-        products *= _hastened(right).take(at_right.take((row // i * j + column) * k + term))
-        firsts = np.flatnonzero(np.diff(cell, prepend=-1))
-        cells, totals = cell[firsts], np.add.reduceat(products, firsts) if k > 1 and len(cell) else products
+    totals, nonzero = _products(left, places(a, shared, own_a, summed), right, places(b, shared, own_b, summed))
     scope = [*shared, *own_a, *own_b]
     size = _size(scope, sizes)
-    out = dense(scope, entries := Entries(np.zeros(size, object), np.zeros(size, bool), whole), sizes)
-    places = _places(out.strides, (scope, [], []), sizes, live).take(cells) if len(hits) < size * k else cells
-    entries.values[places], entries.nonzero[places] = totals, True
-    return out if size > _FEWEST_KEPT else Factor(out.strides, list(entries))
+    out, entries = dense(scope, range(size), sizes), Entries(totals, nonzero, left.whole and right.whole)
+    if len(totals) < size:
+        entries.values, entries.nonzero = np.zeros(size, totals.dtype), np.zeros(size, bool)
+        at = places(out, shared, own_a, own_b).ravel()
+        entries.values[at], entries.nonzero[at] = totals, nonzero
+    return Factor(out.strides, entries if size > _FEWEST_KEPT else list(entries))
 
 
-def _places(strides: Mapping[str, int], groups: Sequence[Sequence[str]], sizes: Sizes, live: Live) -> _Array:
-    """Where a factor keeps its entry for each setting, with one axis for each of three groups of variables."""
-    axes = []
-    for group in groups:
-        places = np.zeros(1, np.intp)
-        for v in reversed(group):
-            steps = [state * strides.get(v, 0) for state in live.get(v) or range(sizes[v])]
-            places = np.add.outer(steps, places).ravel()
-        axes.append(places)
-    return np.add.outer(axes[0], np.add.outer(axes[1], axes[2]))
+def _products(left: Entries, at_left: _Array, right: Entries, at_right: _Array) -> tuple[_Array, _Array]:
+    """The flat result, and where it may not be zero."""
+    (n, i, k), j = at_left.shape, at_right.shape[1]
+    if left.values.dtype == right.values.dtype == np.int64:
+        a, b = left.values.take(at_left), right.values.take(at_right)
+        if (int(a.max()) * int(b.max()) * k).bit_length() <= _WORD:
+            return (totals := (a @ b.mT).ravel()), totals != 0
+    counts = left.nonzero.take(at_left).astype(np.float32) @ right.nonzero.take(at_right).astype(np.float32).mT
+    nonzero, work, whole = counts.ravel() > 0, float(counts.sum()), left.whole and right.whole
+    # Rough times in ns. One product costs Python about this much, and FLINT an eighth, but converting is dear.
+    each = 70 + _bits(left) * _bits(right) / 750 if whole else 0
+    long = each > _SLOW
+    if work * each > n * (2000 + 700 * (i + j) * k + 400 * i * j + i * j * k * each / 8):
+        return _by_flint(left.values.take(at_left), right.values.take(at_right), long), nonzero
+    if whole and not long and work > _DENSE * n * i * j * k:
+        a, b = left.values.take(at_left).astype(object), right.values.take(at_right).astype(object)
+        return (a @ b.mT).ravel(), nonzero
+    hits = left.nonzero.take(at_left)[:, :, None, :] & right.nonzero.take(at_right)[:, None, :, :]
+    cell, term = np.divmod(np.flatnonzero(hits), k)
+    row, column = np.divmod(cell, j)
+    products = _picked(left, at_left.take(row * k + term), long)
+    products *= _picked(right, at_right.take((row // i * j + column) * k + term), long)
+    totals = np.zeros(n * i * j, object)
+    if len(cell):
+        lengths = counts.ravel()[nonzero].astype(np.intp)
+        totals[nonzero] = np.add.reduceat(products, lengths.cumsum() - lengths) if k > 1 else products
+    return totals, nonzero
 
 
-def _hastened(entries: Entries) -> _Array:
-    """The values, as FLINT's integers if they are long."""
+def _picked(entries: Entries, places: _Array, long: bool) -> _Array:
+    """As objects, and as FLINT's if they are long and each is used several times."""
+    values = entries.values
+    if long and len(places) > 2 * len(values) and type(values[entries.nonzero.argmax()]) is int:
+        from flint import fmpz
+
+        values = np.fromiter(map(fmpz, values), object, len(values))
+    return values.take(places).astype(object, copy=False)
+
+
+def _bits(entries: Entries) -> int:
+    """Of one entry, which is a fair guess for the rest."""
     sample = entries.values[entries.nonzero.argmax()]
-    if not (entries.whole and isinstance(sample, int) and sample.bit_length() > _LONG):
-        return entries.values
-    from flint import fmpz
-
-    return np.fromiter(map(fmpz, entries.values), object, len(entries))
+    return _WORD if isinstance(sample, np.integer) else int(sample.bit_length())
 
 
-def _matrix_products(lefts: _Array, rights: _Array) -> _Array:
+def _by_flint(lefts: _Array, rights: _Array, long: bool) -> _Array:
     from flint import fmpz_mat
 
     products = (fmpz_mat(a.tolist()) * fmpz_mat(b.T.tolist()) for a, b in zip(lefts, rights))
-    return np.fromiter(itertools.chain.from_iterable(product.entries() for product in products), object)
+    entries = itertools.chain.from_iterable(product.entries() for product in products)
+    return np.fromiter(entries if long else map(int, entries), object)
+
+
+def _axis(*variables: tuple[Sequence[int], int]) -> _Array:
+    """The places for every setting of some variables, each given by its states and its stride."""
+    if not variables:
+        return np.zeros(1, np.intp)
+    return (
+        np.add.outer(_steps(*variables[0]), _axis(*variables[1:])).ravel() if variables[1:] else _steps(*variables[0])
+    )
+
+
+@lru_cache(maxsize=4096)
+def _steps(states: Sequence[int], stride: int) -> _Array:
+    return np.array(states, np.intp) * stride
 
 
 def _size(scope: Iterable[str], sizes: Sizes) -> int:

@@ -5,7 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 from fractions import Fraction
-from typing import cast
+from itertools import chain, repeat
+from operator import is_
+from typing import Any
 
 from bnsym import limits
 from bnsym.kernel.terms import P, Plus, State, Symbol, Value
@@ -17,7 +19,12 @@ from bnsym.model.states import truth_pair
 def table(network: Network, v: str) -> list[tuple[Entry, ...]]:
     """The rows, in the order of `network.keys`."""
     limits.TABLE.enforce(network.size([v, *network.parents[v]]), f"the table of {v}")
-    return [row(network, v, key) for key in network.keys(v)]
+    keys, given = list(network.keys(v)), network.tables.get(v, {})
+    # Large tables repeat a few rows, which the readers share, so each is looked at once.
+    distinct = {id(typed): typed for typed in given.values()}
+    whole = {identity for identity, typed in distinct.items() if not any(map(is_, typed, repeat(None)))}
+    rows: list[Any] = list(map(given.get, keys))
+    return [typed if id(typed) in whole else row(network, v, key) for key, typed in zip(keys, rows)]
 
 
 def row(network: Network, v: str, key: Key) -> tuple[Entry, ...]:
@@ -26,7 +33,7 @@ def row(network: Network, v: str, key: Key) -> tuple[Entry, ...]:
     given = network.tables.get(v, {}).get(key) or (None,) * len(states)
     entries = {i: entry for i, entry in enumerate(given) if entry is not None}
     if len(entries) == len(states):
-        return cast("tuple[Entry, ...]", given)
+        return tuple(entries.values())
     left = 1 - sum((entry for entry in entries.values() if isinstance(entry, Fraction)), Fraction(0))
     *unknown, last = (i for i in range(len(states)) if i not in entries)
     if unknown and (pair := truth_pair(states)):
@@ -43,9 +50,11 @@ def is_numeric(network: Network, nodes: Iterable[str]) -> bool:
     known = network.derived(_numeric_tables)
     for v in nodes:
         if v not in known:
-            complete = len(network.states[v]) == 1 or len(network.tables.get(v, ())) == network.size(network.parents[v])
-            rows = {id(given): key for key, given in network.tables.get(v, {}).items()}
-            known[v] = complete and all(type(e) is Fraction for key in rows.values() for e in row(network, v, key))
+            given = network.tables.get(v, {})
+            complete = len(network.states[v]) == 1 or len(given) == network.size(network.parents[v])
+            keys = dict(zip(map(id, given.values()), given)).values()
+            rows = (given[key] if set(map(type, given[key])) == {Fraction} else row(network, v, key) for key in keys)
+            known[v] = complete and set(map(type, chain.from_iterable(rows))) <= {Fraction}
         if not known[v]:
             return False
     return True
