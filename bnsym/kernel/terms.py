@@ -76,7 +76,7 @@ class Symbol:
     """An unknown number: a user's q, or the θ that stands for `entry`."""
 
     name: str
-    entry: P | None = None
+    entry: P | None = field(default=None, hash=False)
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from fractions import Fraction
 
 from bnsym import limits
 from bnsym.errors import BnsymError
-from bnsym.kernel.terms import MINUS_ONE, Over, Plus, Power, Symbol, Term, Times, Value, product, subterms
+from bnsym.kernel.terms import MINUS_ONE, Over, Plus, Power, Symbol, Term, Times, Value, factors, product, subterms
 
 _NUMERAL = re.compile(r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE]([-+]?[0-9]+))?")
 
@@ -53,12 +53,11 @@ def negated(term: Term) -> Term:
 
 def split_sign(term: Term) -> tuple[bool, Term]:
     """Whether a term is written with a leading minus, and what follows the minus."""
-    match term:
-        case Value(value) if value < 0:
-            return True, Value(-value)
-        case Times((Value(value), *rest)) if value < 0:
-            return True, product(rest if value == -1 else [Value(-value), *rest])
-    return False, term
+    first = term.factors[0] if isinstance(term, Times) and term.factors else term
+    if not isinstance(first, Value) or first.value.numerator >= 0:
+        return False, term
+    rest = factors(term)[1:]
+    return True, product(rest if first.value == -1 else [Value(-first.value), *rest])
 
 
 def symbols_in(term: Term) -> list[Symbol]:
@@ -70,28 +69,33 @@ def formula_text(
 ) -> str:
     """Such as p*q/(1 - p)."""
 
+    known: dict[int, tuple[Term, int, str]] = {}  # a long formula uses the same parts many times
+
     def text(term: Term, level: int) -> str:
         """Bracketed unless it binds as tightly as `level`: 0 a sum, 1 a product, 2 a power, 3 an atom."""
+        if isinstance(term, Symbol):
+            return term.name
+        if id(term) not in known:
+            known[id(term)] = term, *bare(term)
+        _, own, written = known[id(term)]
+        return written if own >= level else f"({written})"
+
+    def bare(term: Term) -> tuple[int, str]:
         negative, rest = split_sign(term)
         match term:
             case _ if negative:
-                own, written = 0, "-" + text(rest, 1)
-            case Symbol(name):
-                own, written = 3, name
-            case Value(value):
-                written = numeral(value)
-                own = 1 if "/" in written else 3
-            case Power(base, exponent):
-                own, written = 2, text(base, 3) + power + text(exponent, 3)
-            case Times(factors):
-                own, written = 1, "*".join(text(factor, 1) for factor in factors)
-            case Over(top, bottom):
-                own, written = 1, f"{text(top, 1)}/{text(bottom, 2)}"
+                return 0, "-" + text(rest, 1)
+            case Times(inner):
+                return 1, "*".join([text(factor, 1) for factor in inner])
             case Plus((first, *others)):
-                tail = (f" - {text(t, 1)}" if minus else f" + {text(t, 0)}" for minus, t in map(split_sign, others))
-                own, written = 0, text(first, 0) + "".join(tail)
-            case _:
-                raise TypeError(f"not a formula: {term}")
-        return written if own >= level else f"({written})"
+                tail = [f" - {text(t, 1)}" if minus else f" + {text(t, 0)}" for minus, t in map(split_sign, others)]
+                return 0, text(first, 0) + "".join(tail)
+            case Value(value):
+                return 1 if "/" in (written := numeral(value)) else 3, written
+            case Power(base, exponent):
+                return 2, text(base, 3) + power + text(exponent, 3)
+            case Over(top, bottom):
+                return 1, f"{text(top, 1)}/{text(bottom, 2)}"
+        raise TypeError(f"not a formula: {term}")
 
     return text(as_term(formula), 0)
