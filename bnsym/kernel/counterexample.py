@@ -11,6 +11,7 @@ from functools import cache
 from typing import Any, NamedTuple, TypeAlias
 
 from bnsym.kernel.dag import Dag, parents_first, reach
+from bnsym.kernel.rules import Context, check_term
 from bnsym.kernel.terms import Arg, Index, Over, P, Plus, Power, ProofError, State, Sum, Term, Times, Value, require
 
 States: TypeAlias = Mapping[str, Sequence[str]]
@@ -28,6 +29,7 @@ class Counterexample(NamedTuple):
 
 def refute(dag: Dag, states: States, example: Counterexample, left: Term, right: Term) -> tuple[Fraction, Fraction]:
     """The two different values."""
+    check_term(Plus((left, right)), Context(dag, {}))
     for v, (parents, rows) in example.tables.items():
         require(set(parents) <= set(dag.parents[v]), f"the table of {v} uses a node that is not its parent")
         require(set(rows) == set(itertools.product(*(states[p] for p in parents))), f"the table of {v} lacks a row")
@@ -48,6 +50,7 @@ def refute(dag: Dag, states: States, example: Counterexample, left: Term, right:
         sides = evaluate(left, states, leaf, at), evaluate(right, states, leaf, at)
     except ZeroDivisionError:
         raise ProofError("a side of the claim is undefined") from None
+    require(all(isinstance(side, Fraction | int) for side in sides), "the sides may differ only by rounding")
     require(sides[0] != sides[1], "the two sides agree")
     return sides
 

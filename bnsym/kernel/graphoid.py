@@ -37,13 +37,17 @@ class Inference(NamedTuple):
 def replay(lines: Sequence[Inference], assumptions: Collection[Statement], claim: Statement, positive: bool) -> None:
     """Refuses, unless each line follows from earlier ones and the last is the claim."""
     for number, (statement, axiom, premises) in enumerate(lines):
-        require(statement.x and statement.y, "a side is empty")
-        require(len(statement.variables) == sum(map(len, statement)), "a variable stands twice")
+        _check_form(statement)
         require(all(0 <= i < number for i in premises), "a premise is not an earlier line")
         require(positive or axiom != "intersection", "intersection needs a positive distribution")
         follows = _follows(statement, axiom, [lines[i].statement for i in premises], assumptions)
         require(follows, f"line {number + 1} does not follow by {axiom}")
     require(lines and lines[-1].statement == claim, "the last line is not the claim")
+
+
+def _check_form(statement: Statement) -> None:
+    require(statement.x and statement.y, "a side is empty")
+    require(len(statement.variables) == sum(map(len, statement)), "a variable stands twice")
 
 
 def _follows(new: Statement, axiom: Axiom, premises: Sequence[Statement], assumptions: Collection[Statement]) -> bool:
@@ -94,6 +98,9 @@ class Distribution(NamedTuple):
 def refute(example: Distribution, assumptions: Collection[Statement], claim: Statement, positive: bool) -> None:
     """Refuses, unless the example satisfies every assumption and not the claim."""
     variables, weights = example
+    for statement in (*assumptions, claim):
+        _check_form(statement)
+    require(all(isinstance(weight, Fraction) for weight in weights.values()), "a weight is not exact")
     require(len(set(variables)) == len(variables), "a variable stands twice")
     require(all(len(bits) == len(variables) and set(bits) <= {0, 1} for bits in weights), "there is no such outcome")
     require(sum(weights.values()) == 1 and min(weights.values()) > 0, "this is not a distribution")

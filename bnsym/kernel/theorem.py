@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Mapping
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 from bnsym.kernel.dag import Dag
 from bnsym.kernel.rules import Chain, Condition, Context, Rule, check_term, is_positive, same
@@ -52,7 +52,7 @@ class Theorem:
 
     def apply(self, rule: Rule, at: Position = ()) -> Theorem:
         """Rewrites the part of the right side that is at the given position."""
-        require(isinstance(rule, Rule), "there is no such rule")
+        require(type(rule) in get_args(Rule), "there is no such rule")  # a subclass could do anything
         _, right, context, conditions = self._equation
         old = part_at(right, at)
         new = rule.apply(old, context)

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from bnsym.kernel.counterexample import Counterexample, Table, probability, refute
 from bnsym.kernel.dag import Dag
-from bnsym.kernel.terms import Index, P, ProofError
+from bnsym.kernel.terms import ZERO, Index, P, ProofError, State
 from tests.reference import Joint, networks
 
 DAG, STATES = Dag({"A": [], "B": ["A"], "C": []}), dict.fromkeys("ABC", ("t", "f"))
@@ -40,6 +40,18 @@ def test_a_true_counterexample_gives_both_values():
 def test_a_false_one_is_refused(tables, at, complaint):
     with pytest.raises(ProofError, match=complaint):
         refute(DAG, STATES, Counterexample(tables, at), P((b,), (a,)), P((b,)))
+
+
+def test_rounding_refutes_nothing():
+    example = Counterexample({"A": Table((), {(): [0.1, 0.9]}), "C": Table((), {(): [0.7, 0.3]})}, {"A": "t", "C": "t"})
+    with pytest.raises(ProofError, match="rounding"):
+        refute(DAG, STATES, example, P((a,), (Index("C"),)), P((a,)))
+
+
+def test_a_term_that_means_nothing_is_not_refuted():
+    impossible = P((State("A", "t"),), (State("A", "f"),))
+    with pytest.raises(ProofError, match="repeated"):
+        refute(DAG, STATES, Counterexample({}, {}), impossible, ZERO)
 
 
 @given(networks(zeros=True), st.randoms(use_true_random=True))

@@ -93,6 +93,8 @@ XOR = Distribution(tuple("abc"), {(a, b, a ^ b): Fraction(1, 4) for a in (0, 1) 
         (XOR._replace(weights={(0, 0, 0): Fraction(1, 2), (1, 1, 1): Fraction(1, 3)}), [], "a b", False, "not a dis"),
         (XOR._replace(weights={(0, 0, 0): Fraction(2), (1, 1, 1): Fraction(-1)}), [], "a b", False, "not a dis"),
         (XOR._replace(weights={(0, 0): Fraction(1)}), [], "a b", False, "no such outcome"),
+        (XOR._replace(weights={(0, 0, 0): 0.5, (1, 1, 1): 0.5}), [], "a b", False, "not exact"),
+        (XOR, ["e e"], "a bc", False, "twice"),
         (XOR._replace(variables=tuple("aba")), [], "a b", False, "twice"),
     ],
 )

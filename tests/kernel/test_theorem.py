@@ -216,6 +216,15 @@ def test_whatever_is_rearranged_keeps_its_value(network: Network, rng):
     assert 0 < accepted < 40
 
 
+def test_a_subclass_of_a_rule_is_no_rule():
+    class Anything(Condition):
+        def apply(self, term, context):
+            return Value(Fraction(2))
+
+    with pytest.raises(ProofError, match="no such rule"):
+        Theorem(Dag({"A": []}), P((Index("A"),))).apply(Anything())
+
+
 def test_a_cycle_is_spelt_out():
     with pytest.raises(CycleError) as error:
         Dag({"A": ["C"], "B": ["A"], "C": ["B"], "D": ["C"]})
