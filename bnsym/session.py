@@ -19,7 +19,7 @@ from bnsym.language.editor import Editor
 from bnsym.language.parser import Source, parse
 from bnsym.language.resolve import node_sets
 from bnsym.language.script import Line
-from bnsym.model.network import Network
+from bnsym.model.network import Cycle, Network
 
 
 class Remark(Note):
@@ -51,6 +51,7 @@ class Session:
         self._checkpoints: list[_Checkpoint | None] = []  # one for each line
         self._scope = Scope(network or Network())
         self._editor: Editor | None = None  # while the network is being changed
+        self._unchecked: list[tuple[s.Graph, Source]] = []  # since the edges were last checked; empty between runs
         self._loading: tuple[Path, ...] = ()  # the sheets that are loading this one
 
     @property
@@ -112,6 +113,7 @@ class Session:
     def _draft(self) -> Session:
         draft = copy.copy(self)
         draft.items, draft.lines, draft._checkpoints = [*self.items], [*self.lines], [*self._checkpoints]
+        draft._unchecked = []
         draft._editor = self._editor.copy() if self._editor else None
         return draft
 
@@ -135,6 +137,12 @@ class Session:
         return [Remark(f"Undone: {' '.join(line.source.text.split())}") for line in reversed(undone)]
 
     def _run(self, lines: Sequence[Line]) -> None:
+        try:
+            self._run_in_order(lines)
+        finally:  # a cycle comes before any later error, and may well be its cause
+            self._check_edges()
+
+    def _run_in_order(self, lines: Sequence[Line]) -> None:
         early: dict[str, list[Line]] = {}  # what was said of nodes that do not exist yet
         for i, line in enumerate(lines, 1):
             if self.watch:
@@ -157,15 +165,34 @@ class Session:
         self._catch_up(early, list(early))
 
     def knows(self, name: str) -> bool:
-        return name in self.network.parents or name in self.network.labels.values()
+        return name in self.network.parents or name in self.network.labelled
 
     def _catch_up(self, early: dict[str, list[Line]], names: Iterable[str]) -> None:
         for name in names:
             for line in early.pop(name, ()):
                 self._execute(line)
 
+    def _check_edges(self) -> None:
+        """A cycle is blamed on the statement that closed it."""
+        network, (graphs, self._unchecked) = self.network, (self._unchecked, [])
+        if graphs:
+            with graphs[-1][1].blamed():
+                try:
+                    network.check_edges()
+                except Cycle as cycle:
+                    first: dict[tuple[str, ...], Source] = {}
+                    for graph, source in graphs:
+                        for edge in graph.edges:
+                            first.setdefault(tuple(network.labelled.get(v, v) for v in edge), source)
+                    cycle.place = next((first[edge].place() for edge in reversed(first) if edge in cycle.edges), None)
+                    raise
+
     def _execute(self, line: Line) -> None:
         statement = line.statement
+        if isinstance(statement, s.Graph):
+            self._unchecked.append((statement, line.source))
+        elif not isinstance(statement, s.Entry | s.States | s.Label | s.Position | s.Prose):
+            self._check_edges()
         with line.source.blamed():
             match statement:
                 case s.Prose(text) if text:

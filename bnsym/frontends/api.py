@@ -74,6 +74,7 @@ class Network(Displayed):
             if len(ends := values.several(edge)) != 2 or isinstance(edge, set | frozenset):
                 raise BnsymError(f"{values.shown(edge)} is not an edge", 'Give a list of pairs, as in [("A", "B")].')
             network.add_edge(*map(values.name, ends))
+        network.check_edges()
         for v, names in values.mapping(states, "states").items():
             network.set_states(network.node(values.name(v)), [values.name(each) for each in values.several(names)])
         for key, table in values.mapping(tables, "tables").items():

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
+from bnsym import limits
 from bnsym.errors import BnsymError, listed
 from bnsym.kernel.terms import Plus, State
 from bnsym.language import resolve
@@ -22,10 +23,12 @@ class Editor:
     def __init__(self, network: Network) -> None:
         self.network = network.copy()
         self._given: dict[tuple[str, Key], set[int]] = {}  # for each row, the states that this editor has set
+        self._known: dict[tuple[str, Key], Fraction] = {}  # and the sum of its numbers, so that none is added twice
 
     def copy(self) -> Editor:
         twin = Editor(self.network)
         twin._given = {row: set(states) for row, states in self._given.items()}
+        twin._known = dict(self._known)
         return twin
 
     def apply(self, edit: s.Edit) -> list[str]:
@@ -51,8 +54,7 @@ class Editor:
         return dropped
 
     def _named(self, name: str) -> str:
-        known = name in self.network.parents or name not in self.network.labels.values()
-        return name if known else self.network.node(name)
+        return name if name in self.network.parents else self.network.labelled.get(name, name)
 
     def _enter(self, entry: s.Entry) -> None:
         network, (mention, *others) = self.network, entry.probability.event
@@ -69,6 +71,7 @@ class Editor:
             new = {states.index(network.state(v, True if mention.state is None else mention.state)): values[0]}
         old = network.tables.get(v, {}).get(key)
         if old is None:
+            limits.TABLE.enforce((len(network.tables.get(v, ())) + 1) * len(states), f"the table of {v}")
             self._given[v, key] = set()
         given, row = self._given.setdefault((v, key), set()), list(old or [None] * len(states))
         for i in given & new.keys():
@@ -79,9 +82,11 @@ class Editor:
                 fix = f"List a value for each of {listed(states)}."
                 raise BnsymError(f"a row of {v} that has values can only be changed whole", fix, about=v)
             row = [None] * len(states)
+        known = self._known[v, key] if given else _total(row)
+        self._known[v, key] = known = known + _total(new.values()) - _total(row[i] for i in new)
         for i, value in new.items():
             row[i] = value
-        _check_sum(v, row)
+        _check_sum(v, row, known)
         given.update(new)
         network.set_row(v, key, tuple(row))
 
@@ -119,13 +124,15 @@ def _probability(value: Entry) -> Entry:
     return value if number is None else number
 
 
-def _check_sum(v: str, row: Sequence[Entry | None]) -> None:
+def _total(entries: Iterable[Entry | None]) -> Fraction:
+    return sum((entry for entry in entries if type(entry) is Fraction), Fraction(0))
+
+
+def _check_sum(v: str, row: Sequence[Entry | None], known: Fraction) -> None:
     values = [value for value in row if value is not None]
     if len(values) == 1 < len(row):
         return
-    numbers = [value for value in values if isinstance(value, Fraction)]
-    known = sum(numbers, Fraction(0))
-    total = known if len(numbers) == len(values) else Plus(tuple(map(as_term, values)))
+    total = known if set(map(type, values)) == {Fraction} else Plus(tuple(map(as_term, values)))
     number = _constant(total)
     if max(known, number or 0) > 1 or (len(values) == len(row) and number != 1):
         shown = value_text(total if number is None else number)[:80]

@@ -15,7 +15,7 @@ from bnsym.errors import BnsymError, Place
 from bnsym.files import normalize
 from bnsym.language import diagnostics
 from bnsym.language.builder import Builder
-from bnsym.language.statements import Entry, Statement
+from bnsym.language.statements import Entry, Graph, Remove, Statement
 from bnsym.parsers import lalr
 
 AFTER_A_NODE = ("RIGHT", "LEFT", "COMMA", "_INDEPENDENT")
@@ -65,7 +65,16 @@ def grammar() -> Lark:
 
 def parse(text: str, file: str = "<input>", first_line: int = 1) -> Iterator[Parsed]:
     limits.FILE_SIZE.enforce(len(text), file)
-    whole = Source(file, normalize(text), 0, len(text), first_line)
+    edges = 0  # two lists of a thousand names make a million
+    for parsed in _statements(Source(file, normalize(text), 0, len(text), first_line)):
+        graph = parsed.statement.graph if isinstance(parsed.statement, Remove) else parsed.statement
+        if isinstance(graph, Graph) and (edges := edges + len(graph.edges)) > limits.EDGES.most:
+            with parsed.source.blamed():
+                limits.EDGES.enforce(edges, "this sheet")
+        yield parsed
+
+
+def _statements(whole: Source) -> Iterator[Parsed]:
     tokens: list[Token] = []
     try:
         for token in grammar().lex(whole.sheet):

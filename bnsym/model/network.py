@@ -22,6 +22,14 @@ Row: TypeAlias = tuple[Entry | None, ...]  # in the order of `states`; None wher
 T = TypeVar("T")
 
 
+class Cycle(BnsymError):
+    def __init__(self, nodes: Sequence[str]) -> None:
+        shown = nodes if len(nodes) <= 20 else [*nodes[:10], "...", *nodes[-9:]]
+        fix = "A Bayesian network has no cycles: remove one of these edges, or turn it round."
+        super().__init__(f"the edges make a cycle: {' -> '.join(shown)}", fix)
+        self.edges = set(itertools.pairwise(nodes))
+
+
 class Network:
     """Answers keep the network that they were asked of, so one that has been asked is copied before it is changed."""
 
@@ -56,9 +64,8 @@ class Network:
                 raise BnsymError(f"{v} has the same parent twice", about=v)
             for parent in family:
                 network._children[parent].add(v)
-        limits.EDGES.enforce(sum(map(len, network.parents.values())), "the network")
         network.tables = dict(tables or {})
-        network._check_acyclic()
+        network.check_edges()
         return network
 
     def copy(self) -> Network:
@@ -73,6 +80,11 @@ class Network:
     def dag(self) -> Dag:
         return Dag(self.parents)
 
+    @cached_property
+    def labelled(self) -> dict[str, str]:
+        """The node that has each label."""
+        return {label: v for v, label in self.labels.items()}
+
     def derived(self, build: Callable[[Network], T]) -> T:
         """`build(self)`, kept until the network changes."""
         try:
@@ -86,9 +98,8 @@ class Network:
         """The node with this name or, failing that, this label."""
         if name in self.parents:
             return name
-        for v, label in self.labels.items():
-            if label == name:
-                return v
+        if name in self.labelled:
+            return self.labelled[name]
         known = f"The nodes are {listed(self.parents)}." if self.parents else "Give the edges first, as in A -> B."
         raise BnsymError(f"there is no node {name}", did_you_mean(name, self.parents) or known, about=name)
 
@@ -122,10 +133,15 @@ class Network:
             return []
         self.parents[child].append(parent)
         self._children[parent].add(child)
-        self._changed()
-        if self._leads_to(child, parent):
-            self._check_acyclic()
         return self._drop([child])
+
+    def check_edges(self) -> None:
+        """Must follow `add_edge`, but once for any number of edges: a search at each would take quadratic time."""
+        limits.EDGES.enforce(sum(map(len, self.parents.values())), "the network")
+        try:
+            self.dag  # noqa: B018
+        except CycleError as error:
+            raise Cycle(*error.args) from None
 
     def remove_edge(self, parent: str, child: str) -> list[str]:
         if child not in self._children[parent]:
@@ -139,6 +155,7 @@ class Network:
         dropped = [u for child in sorted(self._children[v]) for u in self.remove_edge(v, child)]
         for parent in list(self.parents[v]):
             self.remove_edge(parent, v)
+        self.labelled.pop(self.labels.get(v, ""), None)
         for field in (self.parents, self._children, self.states, self.tables, self.labels, self.positions):
             field.pop(v, None)
         self.declared.discard(v)
@@ -163,10 +180,11 @@ class Network:
 
     def set_label(self, v: str, label: str) -> None:
         _check_name(label)
-        owner = label if label in self.parents else next((u for u, old in self.labels.items() if old == label), v)
+        owner = label if label in self.parents else self.labelled.get(label, v)
         if owner != v:
             raise BnsymError(f"{label} already stands for the node {owner}", "Choose another label.", about=label)
-        self.labels[v] = label
+        self.labelled.pop(self.labels.get(v, ""), None)
+        self.labels[v], self.labelled[label] = label, v
         self._changed()
 
     def set_row(self, v: str, key: Key, row: Row) -> None:
@@ -180,25 +198,6 @@ class Network:
     def _changed(self) -> None:
         self._derived.clear()
         self.__dict__.pop("dag", None)
-
-    def _leads_to(self, start: str, goal: str) -> bool:
-        """Searches from both ends in turn, so that adding to either end of a long chain costs nothing."""
-        down, up, below, above = [start], [goal], {start}, {goal}
-        while down and up and goal not in below and start not in above:
-            for todo, seen, neighbours in ((down, below, self._children), (up, above, self.parents)):
-                fresh = [u for u in neighbours[todo.pop()] if u not in seen]
-                seen.update(fresh)
-                todo += fresh
-        return goal in below or start in above
-
-    def _check_acyclic(self) -> None:
-        try:
-            self.dag  # noqa: B018
-        except CycleError as error:
-            (cycle,) = error.args
-            shown = cycle if len(cycle) <= 20 else [*cycle[:10], "...", *cycle[-9:]]
-            fix = "A Bayesian network has no cycles: remove one of these edges, or turn it round."
-            raise BnsymError(f"the edges make a cycle: {' -> '.join(shown)}", fix) from None
 
 
 def _check_name(name: str) -> None:

@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from bnsym import limits
 from bnsym.document.options import Options
 from bnsym.errors import BnsymError
 from bnsym.language.diagnostics import USAGE
@@ -84,6 +85,12 @@ def test_a_dropped_table_is_reported(change):
     ("sheet", "place", "cause", "fix"),
     [
         ("A -> B\nB -> C\nC -> A", "3:1", "cycle: A -> B -> C -> A", "remove"),
+        ("A -> B\nlabel B: b\nb -> A\nA -> B\nA -> C\nP(A) = 1", "3:1", "cycle", ""),
+        ("A -> B\nB -> A\nremove B -> A", "2:1", "cycle", ""),
+        ("A -> B\nB -> A\nnetwork Next", "2:1", "cycle", ""),
+        ("A -> B\nlabel A: x\nlabel A: y\nblanket x", "4:9", "no node x", ""),
+        ("A -> B\nlabel A: x\nremove A\nblanket x", "4:9", "no node x", ""),
+        ("states G: a, b, c, d\nP(G=a) = 0.5\njoint\nP(G=b) = 0.4; P(G=a) = 0.1; P(G=c) = 0.6", "4:31", "1.1", ""),
         ("A -> A", "1:1", "cycle: A -> A", ""),
         ("Rain -> Wet\nRain _|_ wet", "2:10", "no node wet", "Did you mean Wet"),
         ("Rain -> Wet\nstates Rian: a, b\njoint", "2:8", "no node Rian", "Did you mean Rain"),
@@ -130,6 +137,17 @@ def test_an_error_gives_its_place_cause_and_fix(sheet, place, cause, fix):
     assert cause in first
     assert fix in error.value.fix
     assert (source.strip()[:20], caret.strip()) == (sheet.splitlines()[error.value.place.line - 1][:20], "^")
+
+
+def test_limits_hold_across_statements(monkeypatch):
+    monkeypatch.setattr(limits, "EDGES", limits.EDGES._replace(most=3))
+    monkeypatch.setattr(limits, "TABLE", limits.TABLE._replace(most=5))
+    with pytest.raises(limits.LimitError, match=":2:1: error: this sheet"):
+        run("A -> B, C\nD -> B, C")
+    with pytest.raises(limits.LimitError, match="the network"):
+        run("A -> B, C").run("D -> B, C")
+    with pytest.raises(limits.LimitError, match="table of G"):
+        run("A -> G; states G: a, b, c; P(G=a | A) = 1; P(G=a | ~A) = 1")
 
 
 def test_every_opening_word_has_an_example_that_parses():
