@@ -5,6 +5,7 @@ from __future__ import annotations
 import itertools
 import re
 from typing import Any
+from unicodedata import decomposition
 
 from lark import Token, Transformer, v_args
 
@@ -13,7 +14,7 @@ from bnsym.errors import BnsymError, did_you_mean
 from bnsym.kernel.terms import Symbol, Value
 from bnsym.language import expressions
 from bnsym.language import statements as s
-from bnsym.language.diagnostics import USAGE
+from bnsym.language.diagnostics import USAGE, instead
 from bnsym.language.expressions import Binder, Bracketed, Piece, bare
 from bnsym.language.statements import Expression, Mention, Names, Operation, Probability
 from bnsym.model.formulas import number
@@ -125,7 +126,8 @@ class Builder(Transformer[Token, Any]):
     def query(self, expression: Expression, order: Names | None) -> s.Query:
         if isinstance(expression, Probability):
             return s.Query(expression, order or ())
-        raise _no_statement(expression, "Ask for one probability, such as P(A | B), or write an equation with a ?.")
+        fix = "Ask for one probability, such as P(A | B); or compare two; or write an equation with a ?."
+        raise _no_statement(expression, fix)
 
     def entry(self, left: Expression, *values: Expression) -> s.Entry:
         fix = "To ask whether an equation holds, end it with ?."
@@ -151,6 +153,10 @@ class Builder(Transformer[Token, Any]):
         return Value(number(numeral) / 100 if percent else number(numeral), numeral + percent)
 
     def symbol(self, token: Token) -> Symbol:
+        for c in token:  # to a regular expression these are letters
+            if decomposition(c).startswith(("<fraction>", "<super>")):
+                fix = "Write a fraction as 1/2, and a power as q^2."
+                raise BnsymError(f"{c} cannot be part of a symbol", fix, about=token)
         return Symbol(self.name(token))
 
     def power(self, base: Expression | Bracketed, *rest: Any) -> Operation:
@@ -175,7 +181,7 @@ def _no_statement(expression: Expression, fix: str) -> BnsymError:
         return BnsymError("this is neither a table entry nor a question", fix)
     if first.name.lower() in ("p", "pr"):
         return BnsymError(f"{first.name} does not start a probability", "Write P(…), with a capital P.")
-    fix = (
-        did_you_mean(first.name, USAGE) or "An edge is written A -> B, a lone node is node A, and prose starts with >."
-    )
+    fix = instead(part.name for part in expressions.walk(expression) if isinstance(part, Symbol))
+    fix = fix or did_you_mean(first.name, USAGE)
+    fix = fix or "An edge is written A -> B, a lone node is node A, and prose starts with >."
     return BnsymError(f"no statement starts with {first.name} like this", fix)

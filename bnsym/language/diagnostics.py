@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from lark import Token
 
@@ -49,11 +49,36 @@ RESERVED = frozenset(("all", "for", "from", "order", "to"))
 _CLOSERS = {"RPAR": ")", "RSQB": "]", "RBRACE": "}"}
 _OPENERS = {"LPAR": ")", "_P": ")", "_DO": ")", "LSQB": "]", "_SUM": "]", "LBRACE": "}"}
 _QUOTE = 'A name with anything but letters, digits and _ goes in double quotes, as in "Age > 60".'
+_INDEPENDENCE = "An independence is written A _|_ B | C."
+_COMMA = "Separate events with commas, as in P(+A, +B)."
+_COMPARE = f"To ask which is larger, write {USAGE['compare']}."
+SUM = "A sum is written sum[B] P(A, B), or sum[B, C] over several nodes."
+# What people write on paper, and how the language says it.
+_INSTEAD = {
+    **dict.fromkeys(("independent", "indep", "dsep", "perp"), _INDEPENDENCE),
+    **dict.fromkeys(("markov", "mb"), "Ask for a Markov blanket as in blanket B."),
+    **dict.fromkeys(("factorize", "factorise", "factorization"), "To factorize the joint distribution, write joint."),
+    **dict.fromkeys(("argmax", "mpe"), "Ask for the whole table, as in P(A, B | +C): its most likely row is marked."),
+    **dict.fromkeys(("and", "&", "∧", "∩"), _COMMA),
+    **dict.fromkeys(("or", "∨", "∪"), "There is no or. Ask for the whole table, as in P(A, B), and add up its rows."),
+    **dict.fromkeys(("sum", "sum_", "σ_", "∑"), SUM),
+    "given": "Write | for given.",
+    "not": "Write ~A for not A. To ask whether A and B are dependent, write A _|_ B.",
+    "do": "An intervention is written P(Y | do(+X)).",
+    "eliminate": "Give the order of elimination as in P(A | +D) order B, C.",
+    "\\": "LaTeX is not read here. Write _|_ for \\perp, | for \\mid and -> for \\to.",
+    "∝": "Write = and divide by the normalizing constant.",
+}
 _DECIMAL_COMMA = re.compile(r"(?<![\w./^*])[0-9]+,[0-9]+(?![0-9./])")
 
 
 def depth_change(token: Token) -> int:
     return (token.type in _OPENERS) - (token.type in _CLOSERS)
+
+
+def instead(words: Iterable[str]) -> str:
+    """The fix for the first of these words that is usual on paper, if there is one."""
+    return next((_INSTEAD[word] for word in map(str.lower, words) if word in _INSTEAD), "")
 
 
 def check_decimal_commas(numbers: str) -> None:
@@ -66,9 +91,9 @@ def unexpected_character(character: str) -> BnsymError:
     if character in '"“„':
         return BnsymError("this quotation mark is never closed", 'End the name with " on the same line.')
     if character == "<":
-        return BnsymError("unexpected <", f"An edge is written A -> B or B <- A. {_QUOTE}")
+        return BnsymError("unexpected <", f"An edge is written A -> B or B <- A. {_COMPARE}")
     shown = character if character.isprintable() else f"character U+{ord(character):04X}"
-    return BnsymError(f"unexpected {shown}", _QUOTE)
+    return BnsymError(f"unexpected {shown}", instead([character]) or _QUOTE)
 
 
 def unexpected_token(tokens: Sequence[Token], at: int, expected: Collection[str]) -> BnsymError:
@@ -87,27 +112,40 @@ def unexpected_token(tokens: Sequence[Token], at: int, expected: Collection[str]
                 f"a bracket is not closed: {unclosed[-1]} is missing", f"Add {unclosed[-1]} where it ends."
             )
         return BnsymError(f"the statement stops short after {_shown(tokens[-1])}", usage or _wanted(expected))
+    before, kinds = tokens[max(at - 1, 0)], {t.type for t in tokens[:at]}
     if token in RESERVED and "NAME" in expected:
-        return BnsymError(f"{token} is a keyword", f'A node or state with that name is written "{token}".')
+        quoted = f'A node or state with that name is written "{token}".'
+        return BnsymError(f"{token} is a keyword", f"{usage}\n{quoted}".strip())
     if token.type in _CLOSERS and not unclosed:
         return BnsymError(f"this {token} closes no bracket")
     if token.type == "_CONTINUED" or (at == 0 and token.type == "_EQUALS"):
         return BnsymError("a line that starts with = must continue a check", "Put check before the first line.")
     if token.type == "_BAR" and at > 1 and any(t in ("p", "Pr") and u == "(" for t, u in zip(tokens[:at], tokens[1:])):
         return BnsymError("unexpected |", "A probability is written P(…), with a capital P.")
+    if token.type == "PROSE" and "_P" in kinds:
+        return BnsymError("unexpected >", _COMPARE)
     if token.type == "PROSE":
         return BnsymError("unexpected >", f"An edge is written A -> B, and prose has a line of its own. {_QUOTE}")
-    if token.type == "_EQUALS" and any(t.type == "_INDEPENDENT" for t in tokens[:at]):
-        return BnsymError("an independence is between variables, not states", "Leave out the = and the state.")
-    if token.type == "_EQUALS" and not usage and not unclosed and any(t.type == "_P" for t in tokens[:at]):
-        return BnsymError("there is more than one =", "To have each step marked, start the line with check.")
+    if token.type in ("_EQUALS", "PLUS", "MINUS", "NOT") and "_INDEPENDENT" in kinds:
+        fix = "Leave out the = and the state." if token == "=" else f"Leave out the {token}."
+        return BnsymError("an independence is between variables, not states", fix)
+    if token.type == "_EQUALS" and not usage and not unclosed and "_P" in kinds:
+        fix = "Separate table entries with ; or a new line. To have steps marked, start the line with check."
+        return BnsymError("there is more than one =", fix)
+    if (before, token) == ("=", "?"):
+        return BnsymError("unexpected ?", "To ask for a probability, write it alone, as in P(A | +B).")
+    if token == "," and unclosed and kinds >= {"_P", "_EQUALS"} and tokens[at - 3] == "=":
+        return BnsymError("unexpected ,", "A row has no brackets, as in P(G | A) = 0.2, 0.3, 0.5.")
+    # In `compare P(A) and P(B)`, the form of the statement is more help than what `and` means elsewhere.
+    paper = instead(tokens[: at + 1] if unclosed or not usage else [token] * (token == "given"))
     if at and first.type == "NAME" and tokens[1].type in ("NAME", "STRING", "_P", "FROM"):
-        fix = did_you_mean(first, USAGE) or f"Separate names with commas, and start prose with >. {_QUOTE}"
+        fix = instead(tokens) or did_you_mean(first, USAGE)
+        fix = fix or f"Separate names with commas, and start prose with >. {_QUOTE}"
         return BnsymError(f"no statement starts with {first} {_shown(tokens[1])}", fix)
-    if token.type == "NAME" and at and tokens[at - 1].type in ("NAME", "NUMBER"):
-        usage = f"Separate names with commas. {_QUOTE}"
+    if token.type == "NAME" and at and before.type in ("NAME", "NUMBER"):
+        usage = f"{usage}\nSeparate names with commas. {_QUOTE}".strip()
     inside = f" before the closing {unclosed[-1]}" if unclosed and token.type not in _CLOSERS else ""
-    return BnsymError(f"unexpected {_shown(token)}{inside}", usage or _wanted(expected))
+    return BnsymError(f"unexpected {_shown(token)}{inside}", paper or usage or _wanted(expected))
 
 
 def _shown(token: Token) -> str:

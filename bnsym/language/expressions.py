@@ -10,7 +10,10 @@ from lark import Token
 from bnsym import limits
 from bnsym.errors import BnsymError
 from bnsym.kernel.terms import Symbol, Value
+from bnsym.language.diagnostics import SUM
 from bnsym.language.statements import Expression, Names, Operation, Probability, Summation
+
+_SUM_WORDS = ("sum", "Sum", "SUM", "Σ")
 
 
 class Binder(NamedTuple):
@@ -46,6 +49,7 @@ def product(pieces: Sequence[Piece]) -> Expression:
         else:
             runs.append([])
             dividing.append(piece.type == "DIVIDED")
+    _check_sums([bare(factor) for run in runs for factor in run])
     above: list[Expression] = []
     for i, run in enumerate(runs):
         _check_numerals(run)
@@ -91,6 +95,13 @@ def _check_numerals(run: Sequence[Expression | Bracketed]) -> None:
         if isinstance(first, Value) and isinstance(second, Value):
             cause = f"the numbers {first.numeral} and {second.numeral} have nothing between them"
             raise BnsymError(cause, "Separate a row's numbers with commas, or multiply with *.", about=second.numeral)
+
+
+def _check_sums(factors: Sequence[Expression]) -> None:
+    """Or sum_B P(A, B) would be some unknown number times a probability."""
+    for name in (factor.name for factor in factors if isinstance(factor, Symbol)):
+        if name.partition("_")[0] in _SUM_WORDS and any(has_probability(within_limit(f)) for f in factors):
+            raise BnsymError(f"{name} does not start a sum", SUM, about=name)
 
 
 def _check_coefficient(divisor: Value, after: Sequence[Expression]) -> None:

@@ -44,6 +44,10 @@ def statements(text):
         ("1/2 P(A) = P(B)?", "(1/2) * P(A) = P(B)?"),
         ("sum[B] P(B) / P(A) + 1 = 1?", "(sum[B] (P(B) / P(A))) + 1 = 1?"),
         ("check P(A)  # one\n\n  = P(B)\n  = 1", "check P(A) = P(B) = 1"),
+        ("check P(+A) ≈ 0.69\n  ≈ 0.7", "check P(+A) = 0.69 = 0.7"),
+        ("P({A, B} | {C, do(D)}) order {E, F}; imap {A, B}", "P(A, B | C, do(D)) order E, F; imap A, B"),
+        ("P(A | {}) = sum[{B, C}] P(A, B, C | ∅)?", "P(A) = sum[B, C] P(A, B, C)?"),
+        ("A -> B\u200e # pasted\u2028B -> C\vjoint", "A -> B; B -> C; joint"),
         ("show -> states, P", '"show" -> "states", "P"'),
     ],
 )
@@ -108,6 +112,8 @@ def test_a_dropped_table_is_reported(change):
         ("node A\nP(A) = 0,5", "2:8", "decimal comma", "0.5"),
         ("node A\ncheck P(+A) = 0,5", "2:15", "decimal comma", "0.5"),
         ("node A\nP(A) = 30", "2:8", "30 is not a probability", "30%"),
+        ("node A\nP(A) = ½", "2:8", "½ cannot", "1/2"),
+        ("node A\nP(A) = 1 - q²", "2:12", "² cannot", "q^2"),
         ("node A\nP(A) = 1/2n", "2:9", "ambiguous", "(2*n)"),
         ("node A\nP(A) = 1/(q - q)", "2:9", "divides by zero", ""),
         ("node A\nP(A) = 0.25^0.5", "2:12", "whole number", ""),
@@ -148,6 +154,38 @@ def test_limits_hold_across_statements(monkeypatch):
         run("A -> B, C").run("D -> B, C")
     with pytest.raises(limits.LimitError, match="table of G"):
         run("A -> G; states G: a, b, c; P(G=a | A) = 1; P(G=a | ~A) = 1")
+
+
+@pytest.mark.parametrize(
+    ("typed", "fix"),
+    [
+        ("P(C) = sum_B P(C | B) P(B)?", "sum[B]"),
+        ("P(C) = sum_B * P(B, C)?", "sum[B]"),
+        ("check P(C) = sum(B) P(B, C)", "sum[B]"),
+        ("prove P(C) = sum(A, B) P(A, B, C)", "sum[B]"),
+        ("P(C) = Σ_B (P(B, C))?", "sum[B]"),
+        ("P(C) = sum_{A,B} P(A, B, C)?", "sum[B]"),
+        ("Is A independent of C given B?", "A _|_ B | C"),
+        ("A _|_ C given B", "| for given"),
+        (r"A \perp C", "_|_ for"),
+        ("A _|_ C | +B", "Leave out the +"),
+        ("markov blanket B", "blanket B"),
+        ("paths from A to C", "paths A to C"),
+        ("paths A C", "paths A to C"),
+        ("factorize", "joint"),
+        ("P(A and B)", "commas, as in P("),
+        ("P(not A)", "~A"),
+        ("P(C | do B)", "do(+X)"),
+        ("P(+A | +C) = ?", "alone"),
+        ("P(+A | +C) > P(+A)?", "compare"),
+        ("P(B | A) = 0.9, P(B | ~A) = 0.1", "with ;"),
+        ("P(A) = [0.1, 0.9]", "no brackets"),
+    ],
+)
+def test_what_is_usual_on_paper_is_told_how_to_be_typed(typed, fix):
+    with pytest.raises(BnsymError) as error:
+        run(f"A -> B -> C; {typed}")
+    assert fix in error.value.fix
 
 
 def test_every_opening_word_has_an_example_that_parses():
