@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from contextlib import AbstractContextManager, nullcontext
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple
 
 from bnsym.document.blocks import Block, Document, Paragraph, Section, Text, Vocabulary
 from bnsym.document.options import Options
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from bnsym.derivation.sheet import Sheet
     from bnsym.language.parser import Source
 
+Needs = Literal["last table", "working"] | None
 _RANGES = {"digits": (1, 1000), "width": (20, 2000), "first_number": (0, 1_000_000)}
 
 
@@ -74,8 +75,12 @@ class Answer(Displayed):
         raise NotImplementedError
 
     def verdict(self, options: Options) -> Text:
-        """The short answer, complete on its own."""
+        """The short answer."""
         raise NotImplementedError
+
+    def verdict_needs(self, options: Options) -> Needs:
+        """What holds the answer, where the verdict only says that there is one."""
+        return None
 
     def working(self, options: Options) -> Iterable[Block]:
         """The solution that follows the verdict. A figure comes first."""

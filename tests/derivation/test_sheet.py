@@ -97,7 +97,7 @@ def test_a_yes_and_a_no_differ_only_in_their_letters_and_digits(twins, to):
 
 @given(st.fractions(0, 1, max_denominator=10**25) | st.decimals(0, 1, places=20).map(Fraction))
 def test_an_entry_is_printed_exactly(value):
-    printed = exercises(f"A -> B; P(A) = {value}; P(+A)").split("P(+a)")[1].split("Write")[0]
+    printed = exercises(f"A -> B; P(A) = {value}; P(+A)").split("P(+a)")[1].split("A table entry")[0]
     assert Fraction("/".join(re.findall(r"[\d.]+", printed))) == value
 
 
@@ -109,6 +109,28 @@ def test_states_and_symbols_are_explained():
     text = exercises("A -> B -> G; states G: low, high; P(A) = 2*q; P(+A | G=low)")
     for expected in ("G is low or high", "+a when A is true", "q is an unknown number", "θ_{+b|+a} = P(+b | +a)"):
         assert expected in text
+
+
+def test_theta_is_explained_just_before_it_is_needed():
+    text = exercises("A -> B; A _|_ B; P(+B); P(A) = 0.2; P(B | A) = 0.9; P(B | ~A) = 0.1; P(+B)")
+    assert text.index("1. Is") < text.index("θ") < text.index("2. Compute") < text.index("+a when A is true")
+    assert "instead" not in text
+
+
+@pytest.mark.parametrize(
+    ("sheet", "needs"),
+    [
+        (CHAIN + "A _|_ C", None),
+        (CHAIN + "P(A | C)", None),
+        (CHAIN + "C -> D; P(D | C) = 0.5; P(D | ~C) = 0.4; P(A, B, C, D)", "last table"),
+        ("A -> B -> C -> D -> E -> F -> G -> H; P(+A | +H)", "working"),
+        ("A -> B -> C -> D -> E; independencies", "working"),
+        ("assume A _|_ B; A _|_ B | C", "working"),
+        ("assume A _|_ B, C; A _|_ B | C", None),
+    ],
+)
+def test_an_answer_says_whether_its_verdict_is_enough(sheet, needs):
+    assert Session().run(sheet)[-1].verdict_needs(Options()) == needs
 
 
 def test_a_what_if_states_only_the_change():

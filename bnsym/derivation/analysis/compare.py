@@ -8,10 +8,10 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Literal
 
 from bnsym.algebra.inference import Exact
-from bnsym.derivation.analysis import quantities
-from bnsym.derivation.analysis.quantities import formula, is_printable, stated
+from bnsym.derivation.analysis import meaning, quantities
 from bnsym.derivation.answer import Answer, Scope
 from bnsym.derivation.posterior.query import Posterior
+from bnsym.derivation.values import formula, is_printable, stated
 from bnsym.document import maths
 from bnsym.document.blocks import Block, Display, Subheading, Text
 from bnsym.document.maths import ABOUT, EQUALS, MINUS, Boxed, Math, Sign, row
@@ -68,17 +68,20 @@ class Comparison(Answer):
         claim = self._related(self.relation)
         if self._symbolic is None:
             values = (stated(side.asked, side.exact, options) for side in (self.left, self.right))
-            return say("{}, since {}.", claim, series(values))
+            return say("{}, since {}.{}", claim, series(values), self._in_words(options))
         where = "both are defined" if isinstance(self.difference, Fraction) else _INSIDE
-        return say("{} whenever {}.", claim, where)
+        return say("{} whenever {}.{}", claim, where, self._in_words(options))
 
     def working(self, options: Options) -> Iterator[Block]:
         sides = (self.left, self.right)
         if options.detail != "brief":
             yield from quantities.worked(sides, options)
-            yield Subheading(say("Comparing them"))
-        elif self._symbolic:
+        if self._symbolic is None:
+            return
+        if options.detail == "brief":
             yield from (Display(stated(s.asked, s.exact, options)) for s in sides if is_printable(s.exact))
+        else:
+            yield Subheading(say("Comparing them"))
         if not is_printable(self.difference):
             yield paragraph("Their difference is too long to print; the JSON has it.")
         else:
@@ -106,6 +109,10 @@ class Comparison(Answer):
     def _parts(self) -> Difference | None:
         """The factors of a difference that has symbols."""
         return None if isinstance(self.difference, Fraction) else self._symbolic
+
+    def _in_words(self, options: Options) -> Text:
+        words = meaning.in_words(self, options)
+        return say(" {}", words) if words else []
 
     def _related(self, relation: Relation) -> Math:
         return row(self.left.asked, Sign(relation), self.right.asked)

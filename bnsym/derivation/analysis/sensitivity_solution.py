@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING
 
 from bnsym.algebra.slopes import Slope
 from bnsym.derivation.analysis import quantities
-from bnsym.derivation.analysis.quantities import formula, is_printable, stated
+from bnsym.derivation.values import formula, is_printable, marked, stated
 from bnsym.document import maths, numbers
 from bnsym.document.blocks import Block, Curve, Display, Items, Plot, Step, Steps, Subheading, Table, Text
-from bnsym.document.maths import ABOUT, EQUALS, Math, Ratio, Sign, row
+from bnsym.document.maths import EQUALS, Math, Ratio, Sign, row
 from bnsym.document.options import Options
 from bnsym.document.terms import show
 from bnsym.document.wording import agree, count, nodes, paragraph, say, series
@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 _MOST_RANKED = {"brief": 5, "normal": 12, "full": 200}
 _MOST_DERIVATIVES = {"brief": 12, "normal": 12, "full": 100}
 _MOST_PLOTTED, _POINTS = 4, 60
+_ENDS = Fraction(0), Fraction(1)
 _LONGEST_DIRECT = 45  # parts of a derivative
 _MOST_NAMED = 6  # entries with no influence
 _SMALLEST_SHOWN = Fraction(1, 1000)  # of a denominator, below which both parts are scaled up
@@ -110,23 +111,24 @@ class InNumbers(_Solution):
     def _ranking(self, x: Symbol) -> Iterator[Block]:
         found = self.answer.slopes
         shown = found[: _MOST_RANKED[self.options.detail]]
-        functions = [
-            formula(
-                function(_in_scale(s.coefficients), x), self.options._replace(digits=max(self.options.digits - 2, 0))
-            )
-            for s in shown
-        ]
-        rows: list[list[Text]] = [
-            [[show(s.entry)], [self._about(s.value)], [self._about(s.slope)], [_marked(f)]]
-            for s, f in zip(shown, functions)
-        ]
+        header = [say("Entry"), say("Value"), say("Slope")]
+        rows: list[list[Text]] = [[[show(s.entry)], [self._about(s.value)], [self._about(s.slope)]] for s in shown]
+        if self.options.detail == "full":
+            header.append(say("Answer, with {} for the entry", x))
+            coarser = self.options._replace(digits=max(self.options.digits - 2, 0))
+            for cells, s in zip(rows, shown):
+                cells.append([marked(formula(function(_in_scale(s.coefficients), x), coarser))])
+        else:
+            header += [say("Answer at 0"), say("Answer at 1")]
+            for cells, s in zip(rows, shown):
+                cells += [["undefined" if end is None else self._about(end)] for end in map(s.at, _ENDS)]
         which = (
             "every entry that matters"
             if len(shown) == len(found)
             else f"the first {len(shown)} of the {len(found):,} entries that matter"
         )
         yield paragraph("Here {} {}, steepest first.", "is" if len(shown) == len(found) else "are", which)
-        yield Table([say("Entry"), say("Value"), say("Slope"), say("Answer, with {} for the entry", x)], rows, "lrrl")
+        yield Table(header, rows, "lrrl" if self.options.detail == "full" else "lrrrr")
 
     def _plot(self, steepest: Sequence[Slope]) -> Plot:
         curves = []
@@ -169,7 +171,7 @@ class InNumbers(_Solution):
         return EQUALS, numbers.result(value, digits) if digits else numbers.fraction(value)
 
     def _about(self, value: Fraction) -> Math:
-        return _marked(numbers.rounded(value, self.options.digits))
+        return marked(numbers.rounded(value, self.options.digits))
 
 
 class InSymbols(_Solution):
@@ -268,10 +270,6 @@ def _in_scale(coefficients: Sequence[Fraction]) -> Sequence[Fraction]:
     _, _, c, d = coefficients
     size = max(c, c + d)
     return [n / size for n in coefficients] if size < _SMALLEST_SHOWN or not d else coefficients
-
-
-def _marked(shown: numbers.Shown) -> Math:
-    return shown.math if shown.exact else row(ABOUT, shown.math)
 
 
 def _slope(polynomial: RationalFunction, atom: Term) -> Exact | Term:

@@ -18,6 +18,7 @@ from bnsym.derivation.analysis import quantities
 from bnsym.derivation.analysis.solve_solution import Solution
 from bnsym.derivation.answer import Answer, Scope
 from bnsym.derivation.posterior.query import Posterior
+from bnsym.derivation.values import typed
 from bnsym.document.blocks import Block, Text
 from bnsym.document.maths import EQUALS, Math, row
 from bnsym.document.options import Options
@@ -70,7 +71,7 @@ class Solved(Answer):
     @property
     def asked(self) -> Math:
         names = {symbol: posterior.asked for symbol, posterior in self.posteriors.items()}
-        left, right = (quantities.typed(side, names) for side in self.sides)
+        left, right = (typed(side, names) for side in self.sides)
         return row(left, EQUALS, right)
 
     def question(self) -> Text:

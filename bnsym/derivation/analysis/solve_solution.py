@@ -14,7 +14,7 @@ from bnsym.algebra.symbolic.readable import TooLong, Writer, decimal_unit, scale
 from bnsym.algebra.symbolic.ring import used, whole
 from bnsym.algebra.symbolic.roots import Algebraic
 from bnsym.derivation.analysis import quantities
-from bnsym.derivation.analysis.quantities import formula, is_printable, stated
+from bnsym.derivation.values import formula, is_printable, stated
 from bnsym.document import maths
 from bnsym.document.blocks import Block, Display, Items, Strong, Subheading, Text
 from bnsym.document.maths import ABOUT, EQUALS, UNEQUAL, Boxed, Numeral, row
@@ -58,7 +58,7 @@ class Solution:
         posteriors = list(self.solved.posteriors.values())
         if self.options.detail != "brief" and posteriors:
             yield from quantities.worked(posteriors, self.options)
-            yield Subheading(say("Solving for {}", self.unknown))
+            yield from [Subheading(say("Solving for {}", self.unknown))] * (self.options.detail == "full")
         elif self.options.detail == "brief":
             yield from (Display(stated(p.asked, p.exact, self.options)) for p in posteriors if is_printable(p.exact))
         yield from self._lines()
@@ -98,7 +98,7 @@ class Solution:
             pieces = [(self._polynomial(factor), 1) for factor in equation.others]
             pieces += [(self._collected(factor), n) for factor, n in equation.factors]
             zero = product(term if n == 1 else Power(term, whole(n)) for term, n in pieces)
-            reason = "Taking everything to one side" + " and factoring" * (sum(n for _, n in pieces) > 1)
+            reason = "Taking everything to one side and " + agree(sum(n for _, n in pieces), "simplifying", "factoring")
             lines.append((reason + ",", [formula(side, self.options) for side in (zero, ZERO)]))
         previous = None
         for reason, (left, right) in lines:

@@ -78,9 +78,10 @@ class Briefing:
             blocks += givens.changes(self._tables, network, list(self._stated), options)
         blocks += givens.tables(network, [v for v in needed if v not in self._stated], options)
         self._tables = network
-        self._stated |= dict.fromkeys(needed)
-        if self.handout and (symbols := givens.symbols(network, needed)) != self._symbols:
-            blocks += symbols
+        self._stated |= {v: None for v in needed if v in network.tables}
+        if self.handout:
+            symbols = givens.unknowns(network) + (givens.thetas(network, needed) if self._needs_tables(answer) else [])
+            blocks += [sentence for sentence in symbols if sentence not in self._symbols]
             self._symbols = symbols
         return blocks
 

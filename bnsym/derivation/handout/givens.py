@@ -84,17 +84,18 @@ def changes(before: Network, network: Network, some: Sequence[str], options: Opt
     return [paragraph(opening), Gallery([table(network, v, options) for v in changed])]
 
 
-def symbols(network: Network, some: Sequence[str]) -> list[Block]:
-    """What stands where a table has no number."""
-    sentences = []
-    if unknowns := model.user_symbols(network):
-        are = agree(len(unknowns), "is an unknown number", "are unknown numbers")
-        sentences.append(say("Here {} {}.", series(unknowns, most=_ALL), are))
+def unknowns(network: Network) -> list[Block]:
+    symbols = model.user_symbols(network)
+    are = agree(len(symbols), "is an unknown number", "are unknown numbers")
+    return [paragraph("Here {} {}.", series(symbols, most=_ALL), are)] if symbols else []
+
+
+def thetas(network: Network, some: Sequence[str]) -> list[Block]:
     rows = (model.row(network, v, key) for v in some if not model.is_numeric(network, [v]) for key in network.keys(v))
     if theta := next((e for row in rows for e in row if isinstance(e, Symbol) and e.entry), None):
         meaning = maths.row(theta, maths.EQUALS, show(theta.entry or theta))
-        sentences.append(say("Write a table entry that is not given as θ with a subscript, as in {}.", meaning))
-    return [Paragraph(join(" ", sentences))] if sentences else []
+        return [paragraph("A table entry that is not given is written θ with a subscript, as in {}.", meaning)]
+    return []
 
 
 def gallery(network: Network, some: Iterable[str], options: Options) -> list[Block]:

@@ -51,11 +51,9 @@ class Arithmetic:
         self._compiled, elimination = network.derived(Compiled), named.elimination
         self._factors = elimination.factors(self._table, keep=True)
         self._scales = [table.denominator if (table := self._compiled.integers[v]) else 1 for v in elimination.nodes]
-        self._fractions = any(10**12 % scale and scale < 10**4 for scale in self._scales) or any(
-            isinstance(entry, Fraction) and not numbers.is_decimal(entry)
-            for v in elimination.nodes
-            if not self._compiled.integers[v]
-            for entry in self._compiled.entries[v].values
+        decimal = {v for v, scale in zip(elimination.nodes, self._scales) if scale > 1 and 10**12 % scale == 0}
+        self._fractions = any(
+            _is_in_fractions(self._compiled.entries[v]) for v in elimination.nodes if v not in decimal
         )
         for bucket in elimination.buckets:
             self._scales.append(math.prod(self._scales[i] for i in bucket.inputs))
@@ -157,6 +155,12 @@ class Arithmetic:
             return table.factor
         strides, entries = self._compiled.entries[v]
         return Factor(strides, [entry if isinstance(entry, Fraction) else Unknown() for entry in entries])
+
+
+def _is_in_fractions(table: Factor) -> bool:
+    """Whether it was written with fractions such as 2/3 or 81/87, and so is best worked in them."""
+    known = {entry for entry in table.values if isinstance(entry, Fraction)}
+    return all(numbers.is_short(entry, 4) for entry in known) and not all(map(numbers.is_decimal, known))
 
 
 def at(term: Term, setting: Setting) -> Term:

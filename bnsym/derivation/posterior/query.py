@@ -8,12 +8,12 @@ from functools import cached_property
 from typing import Any
 
 from bnsym.algebra.inference import Exact, Inference, Row
-from bnsym.derivation.answer import Answer, Scope
+from bnsym.derivation.answer import Answer, Needs, Scope
 from bnsym.derivation.posterior.proof import PosteriorProof
 from bnsym.derivation.posterior.result import Result
 from bnsym.derivation.posterior.solution import Solution
 from bnsym.document import maths
-from bnsym.document.blocks import Block, Text
+from bnsym.document.blocks import Block, Paragraph, Text
 from bnsym.document.maths import Math
 from bnsym.document.options import Options
 from bnsym.document.wording import join, say
@@ -70,10 +70,21 @@ class Posterior(Answer):
 
     def verdict(self, options: Options) -> Text:
         result = Result(self.inference, self.asked, options)
-        return result.verdict() if result.is_whole else Solution(self.proof, result, options).in_named_factors()
+        return result.verdict() if result.is_whole else self.solution(options).in_named_factors()
+
+    def verdict_needs(self, options: Options) -> Needs:
+        result = Result(self.inference, self.asked, options)
+        return "working" if not result.is_whole else None if result.is_listed else "last table"
 
     def working(self, options: Options) -> Iterable[Block]:
-        return Solution(self.proof, Result(self.inference, self.asked, options), options).blocks()
+        solution = self.solution(options)
+        yield solution.figure()
+        yield from solution.blocks()
+        if not self.inference.is_numeric and (meaning := solution.theta_meaning()):
+            yield Paragraph(meaning)
+
+    def solution(self, options: Options) -> Solution:
+        return Solution(self.proof, Result(self.inference, self.asked, options), options)
 
     def fields(self, options: Options) -> dict[str, object]:
         formulas = [row.value for row in self.rows if row.value is not None and not isinstance(row.value, Fraction)]

@@ -6,11 +6,12 @@ from fractions import Fraction
 from functools import cached_property
 
 from bnsym.algebra.inference import Exact, Inference, Row
+from bnsym.derivation.values import formula, is_printable, stated
 from bnsym.document import maths, numbers
 from bnsym.document.blocks import Text
-from bnsym.document.maths import EQUALS, Math
+from bnsym.document.maths import Math
+from bnsym.document.numbers import Shown
 from bnsym.document.options import Options
-from bnsym.document.terms import show
 from bnsym.document.wording import count, join, say
 from bnsym.kernel.terms import Index, State
 from bnsym.limits import LimitError
@@ -22,7 +23,7 @@ _MOST_LISTED = 8  # rows in a sentence
 
 class Result:
     def __init__(self, inference: Inference, asked: Math, options: Options) -> None:
-        self.inference, self.asked, self.digits = inference, asked, options.digits
+        self.inference, self.asked, self.options = inference, asked, options
         self._longest = _LONGEST_FORMULA[options.detail]
         self.ranging = [
             arg.var for arg in (*inference.do, *inference.given, *inference.event) if isinstance(arg, Index)
@@ -37,24 +38,32 @@ class Result:
         """Whether each value is shown as one number or formula."""
         return self.rows is not None and all(self.is_short(row.value) for row in self.rows)
 
+    @property
+    def is_listed(self) -> bool:
+        """Whether the verdict has room for every row."""
+        rows = self.rows or []
+        return len(rows) <= 1 or (
+            len(rows) <= _MOST_LISTED and all(self.is_short(r.value, _LONGEST_IN_A_LIST) for r in rows)
+        )
+
     def verdict(self) -> Text:
         rows = self.rows or []
-        if len(rows) > _MOST_LISTED or (
-            len(rows) > 1 and not all(self.is_short(r.value, _LONGEST_IN_A_LIST) for r in rows)
-        ):
-            text = say("{} is a table of {}, which ends the working.", self.asked, count(len(rows), "row"))
-        else:
+        if self.is_listed:
             text = say("{}.", join("; ", map(self._equation, rows)))
+        else:
+            text = say("{} is a table of {}, which ends the working.", self.asked, count(len(rows), "row"))
         if len(self.most_likely) == 1 and len({tuple(row.given.values()) for row in rows}) == 1:
             event = rows[min(self.most_likely)].event
             text += say(" The most likely is {}.", maths.joined(maths.COMMA, map(State, event, event.values())))
         return text
 
     def is_short(self, value: Exact | None, parts: int = 0) -> bool:
-        return value is None or isinstance(value, Fraction) or value.is_short(parts or self._longest)
+        return value is None or is_printable(value, parts or self._longest)
 
-    def shown(self, value: Exact) -> Math:
-        return numbers.result(value, self.digits) if isinstance(value, Fraction) else show(value.term())
+    def shown(self, value: Exact) -> Shown:
+        if isinstance(value, Fraction):
+            return Shown(numbers.result(value, self.options.digits), True)
+        return formula(value, self.options)
 
     @cached_property
     def most_likely(self) -> set[int]:
@@ -75,9 +84,4 @@ class Result:
         setting, inference = row.given | row.event, self.inference
         sides = inference.event, inference.given, inference.do
         p = maths.Probability(*(maths.abridged([State(arg.var, setting[arg.var]) for arg in args]) for args in sides))
-        if row.value is None:
-            return say("{} is undefined", p)
-        if isinstance(row.value, Fraction) and not numbers.is_short(row.value):
-            near = numbers.rounded(row.value, self.digits)
-            return say("{}", maths.row(p, near.sign, near.math))
-        return say("{}", maths.row(p, EQUALS, self.shown(row.value)))
+        return say("{} is undefined", p) if row.value is None else [stated(p, row.value, self.options)]

@@ -11,6 +11,7 @@ from bnsym.derivation.figures import draw
 from bnsym.derivation.posterior.arithmetic import Arithmetic, Cell, at
 from bnsym.derivation.posterior.proof import MOST_NESTED, Named, PosteriorProof
 from bnsym.derivation.posterior.result import Result
+from bnsym.derivation.values import marked
 from bnsym.derivation.working import Working
 from bnsym.document import maths, numbers
 from bnsym.document.blocks import Block, Display, Edge, Figure, Step, Steps, Table, Text
@@ -22,6 +23,7 @@ from bnsym.kernel.terms import Call, Index, P, State, Symbol, subterms
 from bnsym.model import tables
 from bnsym.model.separation import open_path
 
+_MOST_IN_SHORT = 10  # tables in a working that is part of another solution
 _MOST_FACTORS = {"brief": 0, "normal": 8, "full": 40}  # that get their tables
 _MOST_ENTRIES = {"brief": 8, "normal": 18, "full": 128}  # of a table that is printed
 _MOST_ANSWERS = {"brief": 32, "normal": 64, "full": 1024}
@@ -41,9 +43,15 @@ class Solution:
     def bottom(self) -> Arithmetic | None:
         return Arithmetic(self.network, self.proof.bottom, self.options.digits) if self.proof.bottom else None
 
+    @property
+    def is_long(self) -> bool:
+        """Whether even `in_short` would fill a page."""
+        eliminations = [named.elimination for named in (self.proof.top, self.proof.bottom) if named]
+        sizes = [self.network.size(bucket.scope) for elimination in eliminations for bucket in elimination.buckets]
+        return len(self.inference.nodes) > _MOST_IN_SHORT or max(sizes, default=0) > _MOST_ENTRIES["normal"]
+
     def blocks(self) -> Iterator[Block]:
         proof = self.proof
-        yield self._figure()
         if remarks := join(" ", self._remarks()):
             yield paragraph("{}", remarks)
         if proof.bayes:
@@ -64,8 +72,31 @@ class Solution:
         if lead is None or (self.result.ranging and lead.steps):
             yield final
         yield from self._whole_table() if self.result.ranging else self._single_event(lead)
-        if not self.inference.is_numeric:
-            yield from self._symbols()
+        if self.proof.given and not self.inference.is_numeric:
+            evidence = show(P(self.proof.given, self.proof.do), do=self.proof.do)
+            yield paragraph("The formula holds wherever {}.", maths.row(evidence, maths.GREATER, maths.Numeral("0")))
+
+    def in_short(self, given: dict[str, Sequence[Block]]) -> Iterator[Block]:
+        """Of a single event: each new factor, and the value. `given` has the factors that still stand from before."""
+        proof = self.proof
+        for arithmetic in filter(None, (self.top, self.bottom)):
+            for n, definition in enumerate(arithmetic.named.definitions[: -1 if proof.ends_in_sum else None]):
+                named = maths.row(show(definition.call), EQUALS, show(definition.body))
+                factor: Sequence[Block] = [paragraph("Let {}.", named), arithmetic.table(n)]
+                if given.get(definition.name) != factor:
+                    given[definition.name] = factor
+                    yield from factor
+        if self.inference.normalizes:
+            reason = "Bayes' rule" + ", with the truncated factorization" * bool(proof.do)
+        else:
+            reason = "truncated factorization" if proof.do else "the network's factorization"
+        term = (proof.ratio or proof.main).term()
+        value = self.result.rows[0].value if self.result.rows else None
+        if term == proof.question and value is not None:
+            shown = self.result.shown(value)
+            yield Steps(self.result.asked, [Step(shown.math, say("from the table"), shown.sign)])
+        else:
+            yield from self._arithmetic([Step(show(term), say(reason))])
 
     def in_named_factors(self) -> Text:
         """The verdict, where one formula would be too long to read."""
@@ -74,7 +105,7 @@ class Solution:
         named = any(isinstance(part, Call) for part in subterms((proof.ratio or proof.main).term()))
         return say("{}{}.", formula, ", with the factors worked out below" * named)
 
-    def _figure(self) -> Figure:
+    def figure(self) -> Figure:
         observed, dag = [arg.var for arg in self.proof.do + self.proof.given], self.proof.dag
         routes = (open_path(dag, self.targets, [v], [u for u in observed if u != v]) for v in observed[:4])
         near = [u for v in self.targets for u in dag.parents[v]]
@@ -82,7 +113,9 @@ class Solution:
         figure = draw(self.network, asked=self.targets, observed=observed, paths=paths, focus=near)
         cut = [edge.head in self.inference.forced and edge.directed for edge in figure.edges]
         edges = [Edge(edge.tail, edge.head, "dashed") if is_cut else edge for edge, is_cut in zip(figure.edges, cut)]
-        return figure._replace(edges=edges, caption=["Dashed edges are cut. "] * any(cut) + [*figure.caption])
+        forced = [arg.var for arg in self.proof.do]
+        are_set = say("{} {} set. ", nodes(forced), agree(len(forced), "is", "are")) * bool(forced)
+        return figure._replace(edges=edges, caption=[*are_set, *["Dashed edges are cut. "] * any(cut), *figure.caption])
 
     def _remarks(self) -> Iterator[Text]:
         inference, dag = self.inference, self.proof.dag
@@ -141,12 +174,17 @@ class Solution:
         return Table([say("New factor"), say("Entries")], rows, "lr")
 
     def _single_event(self, lead: Steps | None) -> Iterator[Block]:
-        proof, top, result = self.proof, self.top, self.result
+        proof = self.proof
         steps = list(lead.steps) if lead else []
         if proof.ratio:
             steps.append(Step(show(proof.ratio.term()), self._cancels()))
         elif proof.top.definitions and not lead:
             steps.append(Step(show(proof.main.term()), []))
+        return self._arithmetic(steps)
+
+    def _arithmetic(self, steps: list[Step]) -> Iterator[Block]:
+        """From the last line of algebra to the value."""
+        proof, top, result = self.proof, self.top, self.result
         setting = {arg.var: arg.state for arg in proof.event if isinstance(arg, State)}
         share = top.entry(len(proof.top.definitions) - 1, {}) if proof.ends_in_sum else top.remaining(setting)
         if self.inference.normalizes:
@@ -160,11 +198,14 @@ class Solution:
         if isinstance(value, Fraction) and any(step.sign == ABOUT for step in steps):
             yield Steps(result.asked, [*steps, Step(numbers.rounded(value, self.options.digits).math, [], ABOUT)])
             yield paragraph("With nothing rounded on the way,")
-            yield Display(maths.row(result.asked, EQUALS, Boxed(result.shown(value))))
+            yield Display(maths.row(result.asked, EQUALS, Boxed(result.shown(value).math)))
             return
         if steps and value is not None and self.result.is_short(value):
             answer = result.shown(value)
-            steps = [*(step for step in steps if _plain(step.math) != _plain(answer)), Step(Boxed(answer), [])]
+            steps = [
+                *(step for step in steps if _plain(step.math) != _plain(answer.math)),
+                Step(Boxed(answer.math), [], answer.sign),
+            ]
         if steps:
             yield Steps(result.asked, steps)
 
@@ -199,9 +240,11 @@ class Solution:
                 cell = [show(at((proof.ratio or proof.main).term(), setting))]
             elif is_worked and self.inference.normalizes and self.inference.is_numeric:
                 step = _divided(top.settled(top.remaining(setting)), self._row_total(given))
-                cell = [step.math, step.sign, self.result.shown(value)]
+                cell = [step.math, step.sign, self.result.shown(value).math]
+                if step.sign == ABOUT and self.result.is_listed and isinstance(value, Fraction):
+                    cell = [step.math, ABOUT, numbers.rounded(value, self.options.digits).math]  # the verdict is exact
             else:
-                cell = [self.result.shown(value)]
+                cell = [marked(self.result.shown(value))]
             states = [say("{}", State(v, setting[v])) for v in self.result.ranging]
             body.append([*states, say("{}", maths.Row(cell)), *[say("most likely" * (i in best))] * bool(best)])
         header = [*(say("{}", Index(v)) for v in self.result.ranging), say("{}", question), *[say("")] * bool(best)]
@@ -218,20 +261,14 @@ class Solution:
             return top.settled(self._whole(condition))
         return top.total([top.settled(top.remaining(condition | setting)) for setting in top.settings(self.targets)])
 
-    def _symbols(self) -> Iterator[Block]:
+    def theta_meaning(self) -> Text:
+        """Nothing, if the answer needs no θ."""
         first_rows = (tables.row(self.network, v, next(self.network.keys(v))) for v in self.inference.nodes)
         thetas = [(e, e.entry) for row in first_rows for e in row if isinstance(e, Symbol) and e.entry]
-        sentences = []
-        if thetas:
-            theta, entry = max(thetas[:4], key=lambda pair: len(pair[1].given) == 1)
-            sentences.append(say("Here {}, and so on.", maths.row(theta, EQUALS, show(entry))))
-        if self.proof.given:
-            evidence = show(P(self.proof.given, self.proof.do), do=self.proof.do)
-            sentences.append(
-                say("The formula holds wherever {}.", maths.row(evidence, maths.GREATER, maths.Numeral("0")))
-            )
-        if sentences:
-            yield paragraph("{}", join(" ", sentences))
+        if not thetas:
+            return []
+        theta, entry = max(thetas[:4], key=lambda pair: len(pair[1].given) == 1)
+        return say("Here {}, and so on.", maths.row(theta, EQUALS, show(entry)))
 
 
 def _divided(share: Cell, whole: Cell) -> Step:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from bnsym.derivation.answer import Answer, Scope
+from bnsym.derivation.answer import Answer, Needs, Scope
 from bnsym.derivation.structure.coin_example import CoinExample
 from bnsym.derivation.structure.listing import Fact
 from bnsym.document import maths
@@ -89,6 +89,9 @@ class Implication(Answer):
             opening,
             "positive " * self.positive,
         )
+
+    def verdict_needs(self, options: Options) -> Needs:
+        return "working" if self._example else None
 
     def working(self, options: Options) -> Iterable[Block]:
         if self._example:

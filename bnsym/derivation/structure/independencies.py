@@ -6,7 +6,7 @@ import itertools
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 
-from bnsym.derivation.answer import Answer, Scope
+from bnsym.derivation.answer import Answer, Needs, Scope
 from bnsym.derivation.structure import listing
 from bnsym.derivation.structure.listing import Fact
 from bnsym.document.blocks import Block, Inline, Table, Text
@@ -57,6 +57,9 @@ class Local(Listing):
             return say("{}: {}.", rule, series(fact.math for fact in self.statements))
         return say("{}. That makes {}.", rule, count(len(self.statements), "statement"))
 
+    def verdict_needs(self, options: Options) -> Needs:
+        return "working" if len(self.statements) > 2 else None
+
     def working(self, options: Options) -> Iterable[Block]:
         yield listing.overview(self.network)
         dag, facts = self.network.dag, {fact.x[0]: fact for fact in self.statements}
@@ -99,6 +102,9 @@ class Pairwise(Listing):
             return say("There is only one: {}.", self.statements[0].math)
         pairs = count(len(self._by_pair), "pair")
         return say("There are {}, for {} of nodes.", count(len(self.statements), "statement"), pairs)
+
+    def verdict_needs(self, options: Options) -> Needs:
+        return "working" if len(self.statements) > 1 else None
 
     def working(self, options: Options) -> Iterable[Block]:
         yield listing.overview(self._graph)

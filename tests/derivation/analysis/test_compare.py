@@ -6,7 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import bnsym
-from bnsym.document.options import DETAILS
+from bnsym.document.blocks import Figure, Table
+from bnsym.document.options import DETAILS, Options
 from tests.symbols import at, evaluate, point_inside, sheets, single_event
 
 COLLIDER = "B -> G <- M"
@@ -87,3 +88,54 @@ def test_a_square_gives_a_weak_inequality():
 def test_a_whole_variable_is_refused():
     with pytest.raises(bnsym.BnsymError, match=r"single events(.|\n)*\+M or ~M"):
         bnsym.parse(COLLIDER).ask("compare P(M), P(+M | +G)")
+
+
+def growl(both, bats, moose, neither, causes="P(B) = 0.3; P(M) = 0.1"):
+    rows = f"P(G | B, M) = {both}; P(G | B, ~M) = {bats}; P(G | ~B, M) = {moose}; P(G | ~B, ~M) = {neither}"
+    return f"{COLLIDER}; {causes}; {rows}"
+
+
+RIVALS = "C -> B, M; P(C) = 0.5; P(B | C) = 0.1; P(B | ~C) = 0.5; P(M | C) = 0.8; P(M | ~C) = 0.2"
+CAMPSITE = growl(0.9, 0.6, 0.8, 0.1)
+
+
+@pytest.mark.parametrize(
+    ("sheet", "question", "words", "explained"),
+    [
+        (CAMPSITE, EXPLAINING, "Once +g is known, learning +b makes +m less likely.", True),
+        (CAMPSITE, "compare P(+M | +B, +G), P(+M | +G)", "learning +b makes +m less likely.", True),
+        (CAMPSITE + "; G -> H; P(H | G) = 0.9; P(H | ~G) = 0.1", EXPLAINING.replace("G", "H"), "less likely", True),
+        (OR, EXPLAINING, "less likely", True),
+        (growl(0.99, 0.9, 0.9, 0, RIVALS), EXPLAINING, "less likely", True),
+        # The growl says as much of moose with bats as without: the fall comes from C alone.
+        (growl(0.8, 0.4, 0.2, 0.1, RIVALS), EXPLAINING, "less likely", False),
+        (growl(0.9, 0.1, 0.1, 0.1), EXPLAINING, "learning +b makes +m more likely.", False),
+        (growl(0.1, 0.1, 0.9, 0.2), EXPLAINING, "less likely", False),  # bats silence the dog
+        (CAMPSITE, "compare P(~M | +G), P(~M | +G, ~B)", "less likely", False),
+        (CAMPSITE, "compare P(+M), P(+M | +B)", "Learning +b leaves the probability of +m as it was.", False),
+        (CAMPSITE, "compare P(+M | +G), P(+M | do(+G))", "seeing +g is not the same as setting it.", False),
+        (CAMPSITE, "compare P(+G | +M), P(+G | do(+M))", "seeing +m is the same as setting it.", False),
+        (
+            CAMPSITE,
+            "compare P(+G | do(+M)), P(+G | do(~M))",
+            "causal effect is P(+g | do(+m)) − P(+g | do(−m)) = 29/50",
+            False,
+        ),
+    ],
+)
+def test_the_verdict_says_what_happened(sheet, question, words, explained):
+    verdict = repr(bnsym.parse(sheet).ask(question))
+    assert words in verdict
+    assert ("explaining away" in verdict) == explained
+
+
+@pytest.mark.parametrize("detail", ["normal", "full"])
+def test_numbers_get_one_figure_and_no_difference(detail):
+    blocks = list(bnsym.parse(CAMPSITE).ask(EXPLAINING).working(Options(detail=detail)))
+    assert [isinstance(block, Figure) for block in blocks] == [True] + [False] * (len(blocks) - 1)
+    assert "difference" not in bnsym.parse(CAMPSITE).ask(EXPLAINING).to("text", detail=detail)
+
+
+def test_a_factor_that_both_sides_need_is_worked_once():
+    blocks = bnsym.parse(CAMPSITE).ask("compare P(+M | +G), P(~M | +G)").working(Options())
+    assert sum(isinstance(block, Table) for block in blocks) == 1

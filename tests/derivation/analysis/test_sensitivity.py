@@ -104,3 +104,9 @@ def test_long_integers_give_the_same_slopes(monkeypatch):
     plain = net.ask("sensitivity P(+X0 | +X20)").to("json")
     monkeypatch.setattr(slopes, "_BITS_FOR_FLINT", 0)
     assert net.ask("sensitivity P(+X0 | +X20)").to("json") == plain
+
+
+def test_the_ranking_has_the_ends_of_each_curve_and_its_formula_only_at_full_detail():
+    answer = bnsym.parse("A -> B; P(A) = 0.2; P(B | A) = 0.9; P(B | ~A) = 0.1").ask("sensitivity P(+B)")
+    assert "P(+a) 0.2 0.8 0.1 0.9" in " ".join(answer.to("text").split())
+    assert "P(+a) 0.2 0.8 0.1 + 0.8 x" in " ".join(answer.to("text", detail="full").split())

@@ -1,4 +1,5 @@
 import math
+import re
 from fractions import Fraction
 
 import pytest
@@ -133,3 +134,16 @@ def test_an_answer_of_five_thousand_digits():
     assert answer.exact == Fraction(9999, 10000) ** 1250
     assert f"/1{'0' * 5000}" in answer.to("json")
     assert "5,001 digits" in answer.to("text", width=200)
+
+
+def test_one_symbol_among_long_numbers_gets_a_rounded_formula():
+    links = (f"X{i} -> X{i + 1}; P(X{i + 1} | X{i}) = 0.99873; P(X{i + 1} | ~X{i}) = 0.00219" for i in range(200))
+    answer = bnsym.parse(f"{'; '.join(links)}; P(X0) = p").ask("P(+X200)")
+    start, rate = re.search(r"≈ ([\d.]+) \+ ([\d.]+) p", repr(answer)).groups()
+    kept = (0.99873 - 0.00219) ** 200
+    assert (float(start), float(rate)) == pytest.approx((0.00219 * (1 - kept) / 0.00346, kept), rel=1e-5)
+
+
+def test_tables_of_counts_are_worked_in_fractions():
+    net = bnsym.parse("G -> R; P(G) = 357/700; P(R | G) = 81/87; P(R | ~G) = 1920/2633")
+    assert "51/100 · 27/29 + 49/100 · 1920/2633" in str(net.ask("P(+R)"))

@@ -1,0 +1,90 @@
+"""Exact values as they are shown: a formula's long numbers are rounded, and it then gets ≈."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any
+
+from bnsym.document import maths, numbers
+from bnsym.document.maths import Math
+from bnsym.document.numbers import Shown
+from bnsym.document.options import Options
+from bnsym.document.terms import show
+from bnsym.kernel.terms import MINUS_ONE, Power, Symbol, Term, Times, Value, factors, parts, with_parts
+from bnsym.model.formulas import split_sign
+
+if TYPE_CHECKING:
+    from bnsym.algebra.inference import Exact
+
+_LONGEST = 150  # parts of a formula that is printed
+_FEW_TERMS = 8  # are printed however long their numbers are, as those get rounded
+_GUARD_DIGITS = 2
+
+
+def is_printable(value: Exact, parts: int = _LONGEST) -> bool:
+    return isinstance(value, Fraction) or len(value.top) + len(value.bottom) <= _FEW_TERMS or value.is_short(parts)
+
+
+def typed(term: Term, stand_ins: Mapping[Symbol, Math]) -> Math:
+    """As the user wrote it, with `stand_ins` in place of some symbols."""
+    math: Math = _filled(show(term), stand_ins)
+    return math
+
+
+def formula(value: Exact | Term, options: Options) -> Shown:
+    """Long numbers are rounded."""
+    shown: dict[Symbol, Math] = {}
+    exact = True
+
+    def shortened(term: Term) -> Term:
+        nonlocal exact
+        negative, rest = split_sign(term)
+        if negative:
+            return Times((MINUS_ONE, *(factors(shortened(rest)) or [rest])))
+        match term:
+            case Value(number) if not (numbers.is_short(number, 7) or numbers.is_decimal(number)):
+                near = numbers.rounded(number, options.digits + _GUARD_DIGITS)
+                exact &= near.exact
+                return _standing_in(near.math, shown)
+            case Power(base, Value(exponent)) if exponent.denominator > 1:
+                body = formula(base.value if isinstance(base, Value) else base, options)
+                exact &= body.exact
+                if exponent == Fraction(1, 2):
+                    return _standing_in(maths.Root(body.math), shown)
+                return _standing_in(maths.Raised(body.math, maths.Brackets(numbers.fraction(exponent))), shown)
+        return with_parts(term, [shortened(part) for part in parts(term)])
+
+    if isinstance(value, Fraction):
+        short = numbers.is_short(value, 7)
+        return Shown(numbers.fraction(value), True) if short else numbers.rounded(value, options.digits + _GUARD_DIGITS)
+    math = typed(shortened(value if isinstance(value, Term) else value.term()), shown)
+    return Shown(math, exact)
+
+
+def stated(left: Math, value: Exact | Term, options: Options) -> Math:
+    """left = value, and its decimal if it is a number."""
+    if isinstance(value, Fraction) and numbers.is_short(value):
+        return maths.row(left, maths.EQUALS, numbers.result(value, options.digits))
+    right = numbers.rounded(value, options.digits) if isinstance(value, Fraction) else formula(value, options)
+    return maths.row(left, right.sign, right.math)
+
+
+def marked(shown: Shown) -> Math:
+    """For a cell of a table."""
+    return shown.math if shown.exact else maths.row(maths.ABOUT, shown.math)
+
+
+def _standing_in(math: Math, shown: dict[Symbol, Math]) -> Symbol:
+    symbol = Symbol(f"#{len(shown)}")  # no user can type this name
+    shown[symbol] = math
+    return symbol
+
+
+def _filled(math: Any, shown: Mapping[Symbol, Math]) -> Any:
+    if isinstance(math, Symbol):
+        return shown.get(math, math)
+    if not shown or not isinstance(math, tuple | list):
+        return math
+    inner = [_filled(part, shown) for part in math]
+    return type(math)(*inner) if hasattr(math, "_fields") else inner
