@@ -18,5 +18,6 @@ class Options(NamedTuple):
     fragment: bool = False
     slides: bool = False  # LaTeX: a beamer frame for each solution, its proof revealed line by line
     width: float | None = None  # of a line: columns in text, points in LaTeX
+    height: float | None = None  # LaTeX: of the text on a page or a frame, in points
     colour: bool = False
     first_number: int = 1

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple, Protocol, TypeAlias
 
 from bnsym.document.blocks import Code, Strong
@@ -99,14 +99,15 @@ def separated(lines: Iterable[Line], separator: Line) -> Line:
     return [box for line in lines for box in (*separator, *line)][len(separator) :]
 
 
-def within(line: Line) -> Iterator[Box]:
+def within(line: Line) -> Line:
     """The boxes that stand on the line itself, however they are bracketed or marked."""
-    for box in line:
-        yield box
-        if isinstance(box, Fence | Marked | Brace):
-            yield from within(box.body)
+    boxes = list(line)
+    for box in boxes:
+        if isinstance(box, (Fence, Marked, Brace)):
+            boxes += box.body
         elif isinstance(box, Scripts):
-            yield from within(box.base)
+            boxes += box.base
+    return boxes
 
 
 def is_numeric(fraction: Fraction) -> bool:

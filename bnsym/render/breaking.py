@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Iterator, Sequence
 
@@ -83,7 +84,7 @@ def pieces(line: Line, width: float, ruler: Ruler, style: int) -> Iterator[Line]
 
 def inline_pieces(line: Line, width: float, ruler: Ruler) -> list[Line]:
     """A formula in prose stays whole if it is short, and leaves room for punctuation if not."""
-    if ruler.width(line, TEXT) <= width / 2:
+    if width == math.inf or ruler.width(line, TEXT) <= width / 2:
         return [line]
     return [piece for run in cut(line, FACTOR.rank) for piece in pieces(run, width - ruler.em, ruler, TEXT)]
 
@@ -134,7 +135,11 @@ def _opened(box: Box, room: float, ruler: Ruler, style: int) -> Line | None:
 
 
 def prose_width(prose: Sequence[Span], ruler: Ruler) -> float:
-    return sum(ruler.width(span, TEXT) if isinstance(span, list) else ruler.text(span) for span in prose)
+    return sum([_span_width(span, ruler) for span in prose])
+
+
+def _span_width(span: Span, ruler: Ruler) -> float:
+    return ruler.width(span, TEXT) if isinstance(span, list) else ruler.text(span)
 
 
 def longest_word(prose: Prose, ruler: Ruler) -> float:
@@ -159,8 +164,7 @@ def wrapped(prose: Prose, width: float, ruler: Ruler) -> list[Prose]:
         return [prose]
     rows: list[Prose] = [[]]
     used = 0.0
-    for word in words(prose, width, ruler):
-        size = prose_width(word, ruler)
+    for word, size in _words(prose, width, ruler):
         if used + size > width or not rows[-1]:
             word = [_trimmed(word[0]), *word[1:]]
             rows += [[]] if rows[-1] else []
@@ -171,19 +175,23 @@ def wrapped(prose: Prose, width: float, ruler: Ruler) -> list[Prose]:
     return rows
 
 
-def words(prose: Prose, width: float, ruler: Ruler) -> Iterator[Prose]:
-    """The runs that must stay on one line, each with the space before it."""
+def _words(prose: Prose, width: float, ruler: Ruler) -> Iterator[tuple[Prose, float]]:
+    """The runs that must stay on one line, each with the space before it, and their widths."""
     word: Prose = []
     used = 0.0
     for span, may_break in _fragments(prose, width, ruler):
-        size = prose_width([span], ruler)
-        if word and (may_break or used + size > width):
-            yield word
+        size = _span_width(span, ruler)
+        if word and (may_break or (used + size > width and _too_wide([*word, span], width, ruler))):
+            yield word, used
             word, used = [], 0
-        used += size if word else prose_width([_trimmed(span)], ruler)
+        used += size
         word.append(span)
     if word:
-        yield word
+        yield word, used
+
+
+def _too_wide(word: Prose, width: float, ruler: Ruler) -> bool:
+    return prose_width([_trimmed(word[0]), *word[1:]], ruler) > width
 
 
 def _fragments(prose: Prose, width: float, ruler: Ruler) -> Iterator[tuple[Span, bool]]:
@@ -191,9 +199,10 @@ def _fragments(prose: Prose, width: float, ruler: Ruler) -> Iterator[tuple[Span,
         if isinstance(span, list):
             yield from ((piece, i > 0) for i, piece in enumerate(inline_pieces(span, width, ruler)))
             continue
+        kind = type(span)
         for text in re.findall(r" *[^ ]+| +", span_text(span)):
-            whole = ruler.text(type(span)(text.lstrip(" "))) <= width
-            yield from ((type(span)(part), part[0] == " ") for part in ([text] if whole else text))
+            for part in [text] if ruler.text(kind(text.lstrip(" "))) <= width else text:
+                yield kind(part), part[0] == " "
 
 
 def _trimmed(span: Span) -> Span:
@@ -205,7 +214,7 @@ def append(prose: Prose, span: Span) -> None:
     last = prose[-1] if prose else None
     if isinstance(last, list) and isinstance(span, list):
         prose[-1] = last + span
-    elif isinstance(last, str | Strong | Code) and not isinstance(span, list) and type(last) is type(span):
+    elif type(last) is type(span) and isinstance(last, str | Strong | Code) and not isinstance(span, list):
         prose[-1] = type(span)(span_text(last) + span_text(span))
     else:
         prose.append(span)

@@ -14,6 +14,7 @@ from bnsym.document.blocks import (
     Section,
     Strong,
     Trio,
+    Vocabulary,
 )
 from bnsym.document.maths import Math
 from bnsym.document.options import Options
@@ -35,14 +36,16 @@ _STAR: Line = [Atom("∗")]
 
 
 def spellers(document: Document, options: Options) -> Iterator[Speller]:
-    """Each question has its whole legend. Between questions, only symbols that are new are explained."""
+    """A symbol is explained where it is first used on a network, except on slides, where no one can look back."""
     notation, number = Notation.of(options.notation), options.first_number
-    met: set[tuple[str, Name]] = set()
+    latest: Vocabulary | None = None
+    met: set[str] = set()
     for section in document.sections:
         for part in _parted(section):
-            spell = Speller(part, notation, number, frozenset() if part.question or part.verdict else met)
-            yield spell
-            met.update((v, spell.names.symbol(v)) for v in spell.used)
+            known = met if part.vocabulary == latest and not options.slides else set()
+            yield (spell := Speller(part, notation, number, known))
+            if spell.used:
+                latest, met = part.vocabulary, known | spell.used
         number += bool(number and section.question)
 
 
@@ -57,9 +60,7 @@ def _parted(section: Section) -> list[Section]:
 class Speller:
     """It notes the nodes that it has spelt, so the legend is asked for last."""
 
-    def __init__(
-        self, section: Section, notation: Notation, number: int = 0, known: Set[tuple[str, Name]] = frozenset()
-    ) -> None:
+    def __init__(self, section: Section, notation: Notation, number: int = 0, known: Set[str] = frozenset()) -> None:
         self.section, self.notation, self.number, self._known = section, notation, number, known
         self.names = names_for(section.vocabulary)
         self.used: set[str] = set()
@@ -73,14 +74,17 @@ class Speller:
         question = self.section.question
         return self.prose([f"{self.number}. ", *question] if self.number and question else question)
 
-    def legend(self) -> Prose:
-        """What the short symbols stand for."""
-        explained = self.names.explained
+    def legend(self, *others: Speller) -> Prose:
+        """What the short symbols stand for, here and in any `others` that share the legend."""
         legend: Prose = []
-        for v in sorted(self.used & explained.keys(), key=explained.__getitem__):
-            if (v, self.names.symbol(v)) not in self._known:
-                legend += [",  ", self.names.symbol(v).line(), f":\u00a0{printable(v)}"]
+        for symbol, v in dict.fromkeys(entry for spell in (self, *others) for entry in spell._unexplained()):
+            legend += [",  ", symbol.line(), f":\u00a0{printable(v)}"]
         return legend[1:]
+
+    def _unexplained(self) -> list[tuple[Name, str]]:
+        order = self.names.explained
+        new = sorted((v for v in self.used - self._known if v in order), key=order.__getitem__)
+        return [(self.names.symbol(v), v) for v in new]
 
     def labels(self, figure: Figure) -> dict[str, Prose]:
         return {v: self.prose([maths.Variable(v)]) for v in figure.nodes}
@@ -269,9 +273,8 @@ def _raised(base: Line, exponent: Line) -> Line:
 def _users_symbols(section: Section) -> set[str]:
     found: set[str] = set()
     todo: list[object] = [section.question, section.verdict, section.blocks]
-    while todo:
-        item = todo.pop()
-        if isinstance(item, tuple | list):
+    for item in todo:
+        if isinstance(item, (tuple, list)):
             todo += item
         elif isinstance(item, Symbol) and not item.entry:
             found.add(item.name)

@@ -59,7 +59,10 @@ def grids(table: Table, spell: Speller, width: float, ruler: Ruler) -> list[Grid
     fitted = []
     for columns in groups:
         widths = _shared([least[j] for j in columns], [natural[j] for j in columns], width - need(columns))
-        header, *rows = ([wrapped(row[j], w, ruler) for j, w in zip(columns, widths)] for row in cells)
+        header, *rows = (
+            [wrapped(row[j], w, ruler) if w < natural[j] else [row[j]] for j, w in zip(columns, widths)]
+            for row in cells
+        )
         if any(len(cell) > TALLEST_CELL for row in (header, *rows) for cell in row):
             return None
         if widths != [natural[j] for j in columns]:

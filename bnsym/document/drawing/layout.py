@@ -70,7 +70,7 @@ def lay_out(figure: Figure, sizes: Mapping[str, float], width: float, height: fl
     arrows = []
     touched: list[list[complex]] = [[] for _ in shapes]
     for (u, v), edge in zip(links, figure.edges):
-        stroke = leaving(leaving(strokes[u, v][::-1], shapes[v], rims[v])[::-1], shapes[u], rims[u])
+        stroke = _rim_to_rim(tuple(strokes[u, v]), shapes[u], rims[u], shapes[v], rims[v])
         touched[u].append(stroke[0])
         touched[v].append(stroke[-1])
         arrows.append(Arrow(edge, [(point - origin) * scale for point in stroke]))
@@ -109,6 +109,11 @@ def _arrange(
     ink = [point + side for stroke in strokes.values() for point in flatten(stroke) for side in (-2 - 2j, 2 + 2j)]
     low, high = bounds([*placing.corners(), *ink])
     return placing.shapes, strokes, low, high - low
+
+
+@lru_cache(maxsize=4096)
+def _rim_to_rim(stroke: Stroke, tail: Capsule, tail_rim: float, head: Capsule, head_rim: float) -> Stroke:
+    return leaving(leaving(stroke[::-1], head, head_rim)[::-1], tail, tail_rim)
 
 
 def _free_corner(shape: Capsule, ends: Sequence[complex]) -> complex:

@@ -15,7 +15,7 @@ from bnsym.errors import BnsymError, Place, did_you_mean, listed
 from bnsym.render.notation import Notation
 
 _BLOCK = (
-    r"(?m)^key (?P<key>\w+)\nfiles.*\nmeasures (?P<width>-?[\d.]+) (?P<size>[\d.]+)\n"
+    r"(?m)^key (?P<key>\w+)\nfiles.*\nmeasures (?P<width>-?[\d.]+) (?P<height>-?[\d.]+) (?P<size>[\d.]+)\n"
     r"place (?P<line>\d+) ?(?P<file>.*)\noptions(?P<options>.*)\n\\begin\{bnsym\}(?P<text>(?s:.*?))\\end\{bnsym\}"
 )
 _OWN_OPTIONS = r"[ \t]*\[([^]]*)\]"
@@ -33,6 +33,7 @@ class Block(NamedTuple):
     body: str  # from the rest of the \begin line to the \end
     shared_options: str
     width: float
+    height: float
     file: Path
     line: int
 
@@ -44,7 +45,7 @@ class Block(NamedTuple):
 
     def options(self, first_number: int) -> Options:
         own = re.match(_OWN_OPTIONS, self.body)
-        options = Options(fragment=True, width=self.width, first_number=first_number)
+        options = Options(fragment=True, width=self.width, height=self.height, first_number=first_number)
         try:
             for shared, listing in ((True, self.shared_options), (False, own[1] if own else "")):
                 for key, braced, bare in re.findall(_OPTION, listing):
@@ -131,8 +132,9 @@ def _main_file(request: Path) -> str:
 def _blocks(text: str, folder: Path, main: str) -> Iterator[Block]:
     for found in re.finditer(_BLOCK, text):
         file, body = folder / (found["file"] or main), found["text"]
-        width = float(found["width"]) * min(1, _USUAL_SIZE / float(found["size"]))
-        yield Block(found["key"], body, found["options"], max(width, 20), file, _find(body, file, int(found["line"])))
+        scale = min(1, _USUAL_SIZE / float(found["size"]))
+        width, height = (max(20, scale * float(found[side])) for side in ("width", "height"))
+        yield Block(found["key"], body, found["options"], width, height, file, _find(body, file, int(found["line"])))
 
 
 def _find(body: str, file: Path, line: int) -> int:

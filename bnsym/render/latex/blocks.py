@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import itertools
-import math
-import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -18,24 +16,23 @@ from bnsym.document.blocks import (
     Paragraph,
     Plot,
     Steps,
-    Strong,
     Subheading,
     Table,
 )
 from bnsym.render import derivations, openings, tables
-from bnsym.render.boxes import TEXT, Line, Prose, span_text
-from bnsym.render.breaking import inline_pieces, lines, prose_width, wrapped
-from bnsym.render.latex.escaping import escape
-from bnsym.render.latex.maths import TeX, concatenated
-from bnsym.render.latex.metrics import LEADING, SMALL, Metrics, is_tall
+from bnsym.render.boxes import Line, Prose
+from bnsym.render.breaking import lines, prose_width
+from bnsym.render.latex.maths import TeX
+from bnsym.render.latex.metrics import Metrics
+from bnsym.render.latex.paragraphs import BODY, LINE, NOTES, lines_of, prose, prose_height
 from bnsym.render.latex.parts import AROUND_DISPLAY, Part, assembled, height
+from bnsym.render.latex.tabular import Tabular
 from bnsym.render.spelling import Speller
 
-BODY = Metrics(10.95 * 1.02)  # 11pt type, with a margin of error
-NOTES, LABELS = BODY.scaled(SMALL), Metrics(10)
+LABELS = Metrics(10)
 # In points:
-LINE, PARSKIP, JOT, RULES = BODY.em * LEADING, 6.0, 5.0, 14.0
-GUTTER, LIST_MARGIN, NARROWEST_BESIDE, NARROWEST_CAPTION = 18.0, 32.0, 200.0, 95.0
+PARSKIP, JOT = 6.0, 5.0
+GUTTER, LIST_MARGIN, NARROWEST_BESIDE, NARROWEST_CAPTION = 18.0, 32.0, 200.0, 125.0
 _TEX = TeX()
 _groups = itertools.count(1)
 
@@ -53,35 +50,10 @@ class Boxed(NamedTuple):
     height: float
 
 
-def prose(text: Prose, width: float = math.inf, ruler: Metrics = BODY) -> str:
-    """With places to break in whatever is too long for the width."""
-    parts: list[str] = []
-    for span in text:
-        if isinstance(span, list):
-            first, *rest = inline_pieces(span, width, ruler)
-            more = (r"\bnbreak " + _TEX.line(piece, TEXT) for piece in rest)
-            tex = concatenated([_TEX.line(first, TEXT), *more]).replace("  ", " ")
-            parts += [f"${tex}$"] if tex else []
-        else:
-            words = re.split(r"( +)", span_text(span))
-            tex = "".join(
-                escape(word) if ruler.text(type(span)(word)) <= width / 2 else r"\allowbreak{}".join(map(escape, word))
-                for word in words
-            )
-            parts.append(
-                tex if isinstance(span, str) else rf"\text{'bf' if isinstance(span, Strong) else 'tt'}{{{tex}}}"
-            )
-    return "".join(parts)
-
-
-def lines_of(text: Prose, width: float, ruler: Metrics = BODY) -> list[Prose]:
-    """No fewer than TeX will make."""
-    return wrapped(text, 0.95 * width, ruler)
-
-
 class Writer:
     def __init__(self, spell: Speller, room: Room) -> None:
         self.spell, self.room = spell, room
+        self._set: dict[tuple[int, float], tuple[Block, list[Part]]] = {}
 
     def solution(self) -> list[Part]:
         section, width = self.spell.section, self.room.width
@@ -112,6 +84,12 @@ class Writer:
         ] + parts[-1:]
 
     def block(self, block: Block, width: float) -> list[Part]:
+        """Remembered, as a block is first tried beside the figure. Holding on to it keeps its id its own."""
+        if (key := (id(block), width)) not in self._set:
+            self._set[key] = block, self._block(block, width)
+        return self._set[key][1]
+
+    def _block(self, block: Block, width: float) -> list[Part]:
         match block:
             case Paragraph(text):
                 parts = self.paragraph(text, width)
@@ -144,9 +122,9 @@ class Writer:
         rows = lines_of(text, width, ruler) if text else []
         most = int(self.room.tallest_table / LINE) - 2
         if not self.room.framed or len(rows) <= most:
-            return [Part("text", prose(text, width, ruler), _prose_height(rows, ruler) + PARSKIP)] if text else []
+            return [Part("text", prose(text, width, ruler), prose_height(rows, ruler) + PARSKIP)] if text else []
         return [
-            Part("text", "\\\\\n".join(map(prose, chunk)), _prose_height(chunk, ruler) + PARSKIP)
+            Part("text", "\\\\\n".join(map(prose, chunk)), prose_height(chunk, ruler) + PARSKIP)
             for chunk in (rows[i : i + most] for i in range(0, len(rows), most))
         ]
 
@@ -172,7 +150,7 @@ class Writer:
             first = first._replace(step=True, left="" if number else _TEX.line(ladder.left))
             reason = [prose(line) for line in rung.reason]
             if ladder.beside and reason:
-                size = max(first.height, _prose_height(rung.reason, NOTES) + JOT)
+                size = max(first.height, prose_height(rung.reason, NOTES) + JOT)
                 first = first._replace(reason=r"\bnwhy{" + r"\\ ".join(reason) + "}", height=size)
             elif reason:
                 rest += [Part("row", rf"{hang}\qquad\bnwhy{{{line}}}", LINE + JOT, group) for line in reason]
@@ -180,38 +158,36 @@ class Writer:
             short = height(rows[:-1]) < 6 * LINE
             parts += [row._replace(holds_next=short or i == len(rung.lines)) for i, row in enumerate(rows[:-1], 1)]
             parts.append(rows[-1])
+        ends = [i for i, part in enumerate(parts) if not part.holds_next][:-1]
+        for i in ends[:1] + ends[-1:]:  # no page has only the first step, or only the last
+            parts[i] = parts[i]._replace(holds_next=height(parts[: i + 2] if i == ends[0] else parts[i:]) < 8 * LINE)
         if ladder.qed and parts:
             parts[-1] = parts[-1]._replace(qed=True, height=parts[-1].height + LINE * (not ladder.beside))
         return parts
 
     def gallery(self, members: Sequence[Figure | Table], width: float) -> list[Part]:
-        """Side by side where they fit. A table that cannot be boxed at all becomes a list."""
+        """Side by side where they fit."""
         parts: list[Part] = []
         shelf: list[Boxed] = []
         for member in members:
-            boxed = [self.figure(member, width)] if isinstance(member, Figure) else self.table(member, width)
-            if isinstance(member, Table) and not boxed:
-                parts += _shelved(shelf, width) + self.items(tables.as_items(member), False, width)
-                shelf = []
-            shelf += boxed
+            for piece in [self.figure(member, width)] if isinstance(member, Figure) else self.table(member, width):
+                if isinstance(piece, Boxed):
+                    shelf.append(piece)
+                else:
+                    parts += [*_shelved(shelf, width), piece]
+                    shelf = []
         return parts + _shelved(shelf, width, centred=width == self.room.width)
 
-    def table(self, table: Table, width: float) -> list[Boxed]:
-        """A long table is cut into parts that each have the header, since longtable fails in columns and boxes."""
-        boxed = []
-        for grid in tables.grids(table, self.spell, width, BODY) or []:
-            header = [_table_row(grid.header)] if grid.header else []
-            rows = list(map(_table_row, grid.rows))
-            loose = any(size > LINE for _, size in rows)
-            fixed = RULES + sum(size for _, size in header)
-            sizes = [size + 3 * loose for _, size in rows]
-            for start, end in _chunks(sizes, self.room.tallest_table - fixed):
-                body = ("\\addlinespace[3pt]\n" if loose else "").join(tex for tex, _ in rows[start:end])
-                head = "".join(f"{tex}  \\midrule\n" for tex, _ in header)
-                ruled = f"  \\toprule\n{head}{body}  \\bottomrule"
-                tex = f"\\begin{{tabular}}[t]{{@{{}}{grid.align}@{{}}}}\n{ruled}\n\\end{{tabular}}"
-                boxed.append(Boxed(tex, grid.width(BODY), fixed + sum(sizes[start:end])))
-        return boxed
+    def table(self, table: Table, width: float) -> Iterator[Boxed | Part]:
+        """A long one is cut into parts for frames, or to stand side by side. Otherwise it runs on over the page."""
+        grids = tables.grids(table, self.spell, width, BODY)
+        if grids is None:
+            yield from self.items(tables.as_items(table), False, width)
+        for grid in grids or []:
+            tabular, wide = Tabular(grid), grid.width(BODY)
+            cut = [Boxed(tex, wide, size) for tex, size in tabular.cut(self.room.tallest_table)]
+            abreast = len(cut) == 1 or len(cut) * (wide + GUTTER) - GUTTER <= width
+            yield from cut if abreast or self.room.framed else [tabular.running()]
 
     def figure(self, figure: Figure, width: float) -> Boxed:
         from bnsym.document.drawing.layout import lay_out
@@ -219,14 +195,14 @@ class Writer:
 
         labels, caption = self.spell.labels(figure), self.spell.prose(figure.caption)
         sizes = {v: prose_width(label, LABELS) for v, label in labels.items()}
-        below = _prose_height(lines_of(caption, min(width, NARROWEST_CAPTION * 2), NOTES), NOTES) if caption else 0
+        below = prose_height(lines_of(caption, min(width, NARROWEST_CAPTION * 2), NOTES), NOTES) if caption else 0
         layout = lay_out(figure, sizes, width, max(60, self.room.tallest_figure - below - PARSKIP))
         picture = tikz.picture(layout, {v: prose(label) for v, label in labels.items()})
         wanted = prose_width(caption, NOTES) * 1.06
         outer = min(width, max(layout.width, min(wanted, max(NARROWEST_CAPTION, wanted / 3))))
         if caption:
             picture += f"\\par\\smallskip\n{{\\footnotesize {prose(caption, outer, NOTES)}\\par}}"
-            below = _prose_height(lines_of(caption, outer, NOTES), NOTES) + PARSKIP
+            below = prose_height(lines_of(caption, outer, NOTES), NOTES) + PARSKIP
         tex = f"\\begin{{minipage}}[t]{{{outer:.1f}pt}}\\vspace{{0pt}}\\centering\n{picture}\n\\end{{minipage}}"
         return Boxed(tex, outer, layout.height + below)
 
@@ -240,33 +216,9 @@ class Writer:
         return _shelved([Boxed(tikz.plot(plot, x_label, y_label, labels, width), width, drawn.height)], width)
 
 
-def _prose_height(rows: Sequence[Prose], ruler: Metrics) -> float:
-    tall = (any(isinstance(span, list) and is_tall(span) for span in row) for row in rows)
-    return sum(ruler.em * (LEADING + 0.25 * more) for more in tall)
-
-
 def _rows(rows: Sequence[Line], hang: str, group: int, indent: str = r"\qquad ") -> Iterator[Part]:
     for i, line in enumerate(rows):
         yield Part("row", hang + indent * bool(i) + _TEX.line(line), BODY.height(line) + JOT, group)
-
-
-def _table_row(cells: list[list[Prose]]) -> tuple[str, float]:
-    rows = list(itertools.zip_longest(*cells, fillvalue=[]))
-    tex = "".join(f"  {' & '.join(map(prose, row))} \\\\\n" for row in rows)
-    return tex, _prose_height([[span for cell in row for span in cell] for row in rows], BODY)
-
-
-def _chunks(sizes: Sequence[float], room: float) -> Iterator[tuple[int, int]]:
-    """Runs that fit the room, of about one size."""
-    total = sum(sizes)
-    aim = total / max(1, math.ceil(total / max(room, LINE)))
-    start, used = 0, 0.0
-    for i, size in enumerate(sizes):
-        if i > start and (used + size > room or used >= aim - 0.01):
-            yield start, i
-            start, used = i, 0
-        used += size
-    yield start, len(sizes)
 
 
 def _shelved(members: Sequence[Boxed], width: float, centred: bool = True) -> list[Part]:
@@ -287,7 +239,7 @@ def _shelved(members: Sequence[Boxed], width: float, centred: bool = True) -> li
 def _beside(side: Sequence[Part], picture: Boxed) -> Part:
     width = rf"\dimexpr\linewidth-{picture.width + GUTTER:.1f}pt"
     tex = (
-        f"\\bnplace{{\\begin{{minipage}}[t]{{{width}}}\\bnspacing\\raggedright\n"
+        f"\\bnplace{{\\begin{{minipage}}[t]{{{width}}}\\bnspacing\n"
         f"{assembled(side)}\n\\end{{minipage}}\\hfill\n\\raisebox{{2ex}}{{{picture.tex}}}}}"
     )
     return Part("box", tex, max(height(side), picture.height) + LINE)

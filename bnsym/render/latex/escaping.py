@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from functools import lru_cache
 
 from bnsym.render.names import GREEK
 
@@ -64,6 +65,7 @@ def foreign(source: str) -> list[str]:
     return sorted(c for c in set(source) if not is_native(c))
 
 
+@lru_cache(maxsize=4096)
 def escape(text: str) -> str:
     runs = _BEYOND_LATIN.split(_LIGATURE.sub("\0", unicodedata.normalize("NFC", text)))
     return "".join(_foreign(run) if i % 2 else _native(run) for i, run in enumerate(runs)).replace("  ", "\\  ")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from bnsym.render import boxes
 from bnsym.render.boxes import (
@@ -25,25 +26,23 @@ from bnsym.render.breaking import cut, indentation, unindented
 from bnsym.render.latex.escaping import SIGNS, escape
 from bnsym.render.latex.metrics import Metrics, is_tall
 
-_ENDS_IN_COMMAND = re.compile(r"\\[A-Za-z]+$")
+_RUN_IN = re.compile(r"(\\[A-Za-z]+)\0+(?=[^\W\d_])")
 _WIDEST_STROKE = 11  # ems: a longer one would climb into the lines around it
 _MARKS = {"struck": r"\cancel", "boxed": r"\boxed", "root": r"\sqrt"}
 
 
 def concatenated(parts: Iterable[str]) -> str:
     """With a space wherever a letter would run into a command."""
-    result: list[str] = []
-    for part in filter(None, parts):
-        if result and part[0].isalpha() and _ENDS_IN_COMMAND.search(result[-1][-30:]):
-            result.append(" ")
-        result.append(part)
-    return "".join(result)
+    return _RUN_IN.sub(r"\1 ", "\0".join(parts)).replace("\0", "")
 
 
 class TeX:
     """For LaTeX with our preamble. Markdown overrides what a browser spells differently."""
 
     thin, newline, subscript = r"\,", r" \\ ", "_"
+
+    def __init__(self) -> None:
+        self._spelt = lru_cache(maxsize=4096)(self._atom)
 
     def sign(self, sign: str) -> str:
         if sign.endswith(boxes.NOT):
@@ -55,12 +54,12 @@ class TeX:
         return rf"\textnormal{{\itshape {escape(text)}}}" if italic else rf"\textnormal{{{escape(text)}}}"
 
     def line(self, line: Line, style: int = DISPLAY) -> str:
-        return concatenated(self._box(box, style) for box in line)
+        return concatenated([self._box(box, style) for box in line])
 
     def _box(self, box: Box, style: int) -> str:
         match box:
             case Atom():
-                return self._atom(box)
+                return self._spelt(box)
             case Gap():
                 return self._gap(box, style)
             case Scripts(base, sub, sup):
@@ -106,7 +105,7 @@ class TeX:
         return " " if gap.size and (style < SCRIPT or gap.size > 3) else ""
 
     def _script(self, sign: str, line: Line) -> str:
-        tex = self.line(line, SCRIPT)
+        tex = self.line(line, SCRIPT) if line else ""
         return tex and sign + (tex if len(tex) == 1 else f"{{{tex}}}")
 
     def _stack(self, lines: Sequence[Line], style: int) -> str:

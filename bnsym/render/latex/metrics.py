@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import unicodedata
+from functools import lru_cache
 from typing import NamedTuple
 
 from bnsym.document.blocks import Code, Strong
@@ -14,7 +15,6 @@ from bnsym.render.boxes import (
     SIGMA,
     TEXT,
     Atom,
-    Box,
     Brace,
     Fence,
     Fraction,
@@ -54,6 +54,11 @@ def _glyph(c: str, font: dict[str, float]) -> float:
     return 0 if unicodedata.combining(c) else font.get(base) or _ROMAN.get(base) or _ITALIC.get(base) or 1.03
 
 
+@lru_cache(maxsize=4096)
+def _letters(text: str, italic: bool = False) -> float:
+    return sum(_glyph(c, _ITALIC if italic else _ROMAN) for c in text)
+
+
 class Metrics(NamedTuple):
     """A ruler for type of `em` points, or pixels."""
 
@@ -64,7 +69,7 @@ class Metrics(NamedTuple):
 
     def text(self, span: str | Strong | Code) -> float:
         if isinstance(span, str):
-            return self.em * sum(_glyph(c, _ROMAN) for c in span)
+            return self.em * _letters(span)
         if isinstance(span, Strong):
             return BOLD * self.text(span.text)
         return self.em * sum(0.53 if c.isascii() else 1.03 for c in span.text)
@@ -78,17 +83,20 @@ class Metrics(NamedTuple):
 
 
 def _width(line: Line, style: int) -> float:
-    return sum(_box_width(box, style) for box in line)
+    size, total = _SIZES[min(style, 3)], 0.0
+    for box in line:  # most boxes are atoms and gaps, and `match` is slow to find them
+        if isinstance(box, Atom):
+            total += size * _letters(box.text, box.kind == "letters")
+        elif isinstance(box, Gap):
+            total += size * box.size / 18 if style < SCRIPT or box == FACTOR else 0
+        else:
+            total += _nested_width(box, style)
+    return total
 
 
-def _box_width(box: Box, style: int) -> float:
+def _nested_width(box: Scripts | Fraction | Fence | Marked | Brace, style: int) -> float:
     size, script = _SIZES[min(style, 3)], max(style + 1, SCRIPT)
     match box:
-        case Atom(text, kind):
-            font = _ITALIC if kind == "letters" else _ROMAN
-            return size * sum(_glyph(c, font) for c in text)
-        case Gap():
-            return size * box.size / 18 if style < SCRIPT or box == FACTOR else 0
         case Scripts(base, sub, sup):
             scripts = max(_width(sub, script), _width(sup, script))
             return max(1.45, scripts) if style == DISPLAY and base == [SIGMA] else _width(base, style) + scripts + 0.05
@@ -104,7 +112,8 @@ def _box_width(box: Box, style: int) -> float:
 
 def is_tall(line: Line) -> bool:
     """Whether brackets round it must grow."""
-    return any(isinstance(box, Fraction) or box == SIGMA for box in within(line))
+    boxes = within(line)
+    return SIGMA in boxes or Fraction in map(type, boxes)
 
 
 def _reach(line: Line, style: int) -> tuple[float, float]:
@@ -112,6 +121,8 @@ def _reach(line: Line, style: int) -> tuple[float, float]:
     up, down = 0.75, 0.25
     for box in line:
         match box:
+            case Atom() | Gap():
+                continue
             case Scripts([Atom("∑")]):
                 above, below = (1.1, 1.5) if style == DISPLAY else (0.8, 0.5)
             case Fraction(top, bottom) if style == DISPLAY:
@@ -128,7 +139,5 @@ def _reach(line: Line, style: int) -> tuple[float, float]:
                 above, below = (reach + (0.15 if mark == "struck" else 0.33) for reach in _reach(body, style))
             case Fence(body) | Scripts(body):
                 above, below = _reach(body, style)
-            case _:
-                continue
         up, down = max(up, above), max(down, below)
     return up, down

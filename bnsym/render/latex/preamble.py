@@ -6,19 +6,27 @@ from bnsym.render.latex import tikz
 from bnsym.render.latex.escaping import foreign
 
 # Every name starts with bn, and one that the author has defined already is left alone.
+# Text is ragged, since a line of formulas has nowhere to stretch, and a paragraph of up to six lines stays whole.
+# longtable fails in columns and boxes, so \bnlong starts a table and \bnrows adds to it, with the header on a new page.
 # The rule in \bnplace makes exam's frames and beamer's breaks count the depth of a box.
 _COMMANDS = r"""\usepackage{amsmath,amssymb,booktabs,cancel,xcolor}
 \providecommand{\bnindep}{\mathrel{\perp\mkern-10mu\perp}}
 \providecommand{\bnnot}[1]{\mathrel{\ooalign{\hfil$/$\hfil\cr$#1$}}}
 \providecommand{\bnwhy}[1]{\mbox{\footnotesize\color{black!62}\begin{tabular}{@{}l@{}}#1\end{tabular}}}
-\providecommand{\bnquestion}[1]{\par\addpenalty{-300}\addvspace{3.5ex plus 1ex}%
-  {\raggedright\interlinepenalty=9000 \large\bfseries#1\par}\nopagebreak}
-\providecommand{\bnlegend}[1]{{\raggedright\parskip=2pt\footnotesize\textcolor{black!62}{#1}\par}}
-\providecommand{\bnspacing}{\parindent=0pt \parskip=5pt plus 1pt \emergencystretch=\linewidth \jot=5pt
-  \clubpenalty=4000 \widowpenalty=4000 \relpenalty=10000 \binoppenalty=10000 \thickmuskip=5mu plus 1mu
+\providecommand{\bngap}{\par\addpenalty{-300}\addvspace{5.5ex plus 1ex}}
+\providecommand{\bnquestion}[1]{\par{\large\bfseries#1\par}\nopagebreak}
+\providecommand{\bnlegend}[1]{{\parskip=2pt\footnotesize\textcolor{black!62}{#1}\par}}
+\providecommand{\bnspacing}{\raggedright\parskip=5pt plus 1pt \jot=5pt \lineskiplimit=2pt \lineskip=2pt
+  \clubpenalties=5 10000 10000 10000 10000 0 \widowpenalty=10000 \relpenalty=10000 \binoppenalty=10000
   \allowdisplaybreaks}
-\providecommand{\bnbreak}{\nobreak\hskip0pt plus8em\penalty200 \hskip0pt plus-8em\relax}
+\providecommand{\bnbreak}{\penalty200 }
 \providecommand{\bnplace}[1]{\par{\lineskip=6pt #1\par}\nobreak\hrule height0pt\medskip}
+\providecommand{\bncolumn}[2]{\omit\kern#1\kern#2\tabcolsep}
+\providecommand{\bnlong}[4]{\par\smallskip\def\bnhead{#3}%
+  \def\bnslice##1{\hbox to\linewidth{\hss\begin{tabular}[b]{#1}#2\cr##1\end{tabular}\hss}}\noindent\bnslice{#3#4}\par}
+\providecommand{\bnrows}[1]{\setbox0\bnslice{#1}\penalty0
+  \ifinner\else\ifdim\dimexpr\pagetotal+\ht0+\dp0>\pagegoal\vfil\break\setbox0\bnslice{\bnhead#1}\fi\fi
+  {\parskip=0pt \nointerlineskip\noindent\box0\par}}
 \providecommand{\bnlatin}[1]{{\ifnum\fontcharwd\font255>0 \else\fontencoding{T1}\fontfamily{lmr}\selectfont\fi#1}}
 \providecommand{\bnfont}[2]{#2}
 """

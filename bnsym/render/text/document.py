@@ -28,8 +28,8 @@ def write(document: Document, options: Options) -> Iterator[str]:
         separator = "\n"
     for spell in spellers(document, options):
         if rows := _Writer(spell, terminal).section(width):
-            yield separator * (1 + bool(spell.section.question)) + _joined(rows)
-            separator = "\n"
+            yield separator + _joined(rows)
+            separator = "\n\n" if spell.section.question else "\n"  # prose stays close to the question it leads into
 
 
 def _joined(rows: Sequence[str]) -> str:

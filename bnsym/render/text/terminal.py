@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from bnsym.document.blocks import Code, Strong
@@ -19,6 +20,7 @@ _TALL = {"(": "⎛⎜⎝", ")": "⎞⎟⎠", "[": "⎡⎢⎣", "]": "⎤⎥⎦",
 _STRIKE = "\u0336"
 
 
+@lru_cache(maxsize=4096)
 def columns(text: str) -> int:
     # wcwidth would take longer to import than a sheet takes to solve.
     if text.isascii() and "\x1b" not in text:
@@ -140,7 +142,7 @@ class Terminal:
         text = self.draw(line, SCRIPT).rows[0] if line else ""
         if all(c in small for c in text):
             return "".join(map(small.__getitem__, text))
-        return sign + (text if len(line) == 1 else f"{{{text}}}")
+        return sign + (text if len(line) == 1 and isinstance(line[0], Atom | Fence) else f"{{{text}}}")
 
 
 def _fenced(drawing: Drawing, pair: str) -> Drawing:

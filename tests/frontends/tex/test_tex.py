@@ -10,6 +10,7 @@ from click.testing import CliRunner
 from bnsym.frontends.cli import bnsym
 from bnsym.frontends.tex.command import LATEXMKRC
 from bnsym.render.latex.document import preamble
+from tests.render import samples
 
 PAGE = (Path(__file__).parents[3] / "docs" / "latex-package.md").read_text(encoding="utf-8")
 DOCUMENTS = dict(re.findall(r"(?s)<!-- file: (\w+)\.tex -->\n```latex\n(.*?)```", PAGE))
@@ -84,6 +85,27 @@ def test_the_manuals_documents_compile_under_latexmk(name, words):
     assert result.returncode == 0, result.stdout
     assert words in pages(name) and "Yes" in pages(name) and WAITING not in pages(name)
     assert "Overfull" not in Path(f"{name}.log").read_text(errors="replace")
+
+
+@needs_tex
+@pytest.mark.parametrize("language", ["english", "french", "ngerman", "spanish"])
+def test_a_twelve_point_document_in_any_language_does_not_overflow(language):
+    samples.need_language(language)
+    sheet = (Path(__file__).parents[3] / "examples/burglary.bn").read_text(encoding="utf-8")
+    source = article(sheet, 'John _|_ Mary | Alarm\n> a:b; "c" <d>?', options="notation={koller,p}")
+    computed(source.replace("{article}", rf"[12pt]{{article}}\usepackage[{language}]{{babel}}"))
+    result = latex()
+    assert result.returncode == 0 and "Overfull" not in result.stdout, result.stdout
+    assert re.search("0[.,]2842", pages()) and WAITING not in pages()
+
+
+@needs_tex
+def test_a_tall_figure_fits_the_users_own_frame():
+    ladder = "\n".join(f"A{i}, B{i} -> A{i + 1}, B{i + 1}" for i in range(7))
+    source = DOCUMENTS["talk"].replace("A <- B -> C\nA _|_ C | B", f"{ladder}\nshow").replace("t A", "t A1")
+    computed(source)
+    result = latex()
+    assert result.returncode == 0 and "Overfull" not in result.stdout and WAITING not in pages(), result.stdout
 
 
 @needs_tex

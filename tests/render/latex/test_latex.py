@@ -81,6 +81,52 @@ def test_the_manuals_document_compiles(tmp_path):
     assert "The only path is blocked" in typeset(source, tmp_path)
 
 
+@needs_tex
+@pytest.mark.parametrize("language", ["french", "ngerman", "spanish"])
+def test_a_fragment_survives_babels_active_characters(language, tmp_path):
+    samples.need_language(language)
+    typed = ["a:b;c!d?e", 'say "a" <<f>> g~n', "3.5 'a"]
+    signs = m.row(m.Numeral("0.25"), m.Sign("<"), m.Numeral("0.5"), m.Sign(">"), m.Numeral("0.125"))
+    extra = samples.single(*(b.Paragraph([text]) for text in typed), b.Display(signs))
+    (tmp_path / "piece.tex").write_text(latex(b.Document("", [*both().sections, *extra.sections]), fragment=True))
+    head = rf"\documentclass{{article}}\usepackage[T1]{{fontenc}}\usepackage{{lmodern}}\usepackage[{language}]{{babel}}"
+    pages = typeset(rf"{head}{preamble()}\begin{{document}}\input{{piece}}\end{{document}}", tmp_path)
+    assert "step 13" in pages and re.search("0[.,]25 < 0[.,]5 > 0[.,]125", pages)  # Spanish has a decimal comma
+    unspaced = pages.replace(" ", "").replace("’", "'")  # French puts a space before a colon
+    assert [text for text in typed if text.replace(" ", "") not in unspaced] == []
+
+
+@needs_tex
+@pytest.mark.parametrize("columns", ["onecolumn", "twocolumn"])
+def test_a_long_table_has_its_header_once_in_each_column_of_a_page(columns, tmp_path):
+    rows = [[[f"row{i}"], ["wide " * (1 + i % 5)]] for i in range(150)]
+    piece = latex(samples.single(b.Table([["Header"], ["Words"]], rows, "ll")), fragment=True, width=229)
+    head = rf"\documentclass[{columns}]{{article}}{preamble()}"
+    pages = typeset(rf"{head}\begin{{document}}{piece}\end{{document}}", tmp_path).split("\f")[:-1]
+    assert {page.count("Header") for page in pages[:-1]} == {1 + (columns == "twocolumn")}
+    assert "Header" in pages[-1] and len(re.findall(r"row\d+", "".join(pages))) == 150
+
+
+@needs_tex
+def test_prose_stays_on_the_page_of_the_question_that_it_leads_into(tmp_path):
+    words, sections = samples.vocabulary("A"), []
+    for i in range(40):
+        verdict = [f"Start{i}. ", "Some words. " * (i % 5 * 7), f"End{i}."]
+        sections += [b.Section(words, [b.Paragraph([f"Lead{i}."])]), b.Section(words, [], [f"Ask{i}?"], verdict)]
+    pages = typeset(latex(b.Document("", sections)), tmp_path).split("\f")[:-1]
+    assert len(pages) > 4
+    for page in pages:
+        assert re.findall(r"Lead(\d+)", page) == re.findall(r"Ask(\d+)", page) == re.findall(r"End(\d+)", page)
+
+
+def test_every_frame_has_the_legend_and_a_document_has_it_once():
+    steps = b.Steps(samples.p(["Rain"]), [b.Step(samples.p(["Rain"]), ["again"])] * 30)
+    document = b.Document("", [b.Section(samples.vocabulary(["Rain"]), [steps], ["Why?"], ["So."])] * 2)
+    slides = latex(document, slides=True)
+    assert slides.count("Rain") == slides.count(r"\begin{frame}") > 2
+    assert latex(document).count("Rain") == 1
+
+
 def test_a_fragment_defines_nothing_and_its_preamble_only_names_of_its_own():
     assert not re.search(r"\\(usepackage|\w*command|[egx]?def|let|global)\b", latex(both(), fragment=True))
     assert all(name.startswith("bn") for name in re.findall(r"command\{\\(\w+)", preamble()))

@@ -89,3 +89,22 @@ def test_outside_a_question_the_legend_follows_the_figure():
     figure = b.Figure(["Rain", "Wet"], [b.Edge("Rain", "Wet")])
     output = text(samples.single(figure, b.Paragraph([m.Variable("Rain"), " again"]), names=["Rain", "Wet"]))
     assert output.split() == ["R", "→", "Wet", "R:", "Rain", "R", "again"]
+
+
+def test_a_symbol_is_explained_once_on_each_network():
+    def asked(*names):
+        return b.Section(samples.vocabulary(names), [], [m.Variable(names[0]), "?"], ["Yes."])
+
+    output = text(b.Document("", [asked("Rain"), asked("Rain"), asked("Road"), asked("Rain")]))
+    assert [row for row in output.splitlines() if ":" in row] == ["R: Rain", "R: Road", "R: Rain"]
+
+
+def test_prose_is_nearer_to_the_next_question_than_to_the_last():
+    question = b.Section(samples.vocabulary("A"), [], ["Why?"], ["So."])
+    lead = b.Section(samples.vocabulary("A"), [b.Paragraph(["Next."])])
+    assert "So.\n\n\nNext.\n\n2. Why?" in text(b.Document("", [question, lead, question]))
+
+
+def test_a_fractional_exponent_is_bracketed():
+    power = m.Raised(m.Numeral("2"), m.Ratio(m.Numeral("1"), m.Numeral("23")))
+    assert text(samples.single(b.Paragraph([power]))) == "2^{1/23}\n"
