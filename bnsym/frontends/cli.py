@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from bnsym import files
-from bnsym.document.options import DETAILS, EXTENSIONS, FORMATS, Options
+from bnsym.document.options import DETAILS, EXTENSIONS, FORMATS
 from bnsym.errors import BnsymError
 from bnsym.frontends.console import fitted
 from bnsym.frontends.progress import Progress
@@ -42,6 +42,11 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except BnsymError as error:
             click.echo(str(error) if error.place else f"bnsym: {error}", err=True)
+            ctx.exit(2)
+        except BrokenPipeError:
+            raise  # click ends quietly
+        except OSError as error:  # such as a full disk behind standard output
+            click.echo(f"bnsym: error: {error}", err=True)
             ctx.exit(2)
 
 
@@ -79,7 +84,9 @@ def solve(
     to = to or (EXTENSIONS.get(out.suffix[1:].lower()) if out else None) or "text"
     if out and out.suffix.lower() == ".bn":
         raise BnsymError(f"{out} would hold solutions, not a sheet", "To write a network, use bnsym convert.")
-    options = Options(**settings)
+    from bnsym.derivation.answer import checked_options
+
+    options = checked_options(settings)
     if out is None and sys.stdout.isatty():
         if to == "pdf":
             raise BnsymError("a PDF cannot be shown in the terminal", "Add -o sheet.pdf.")

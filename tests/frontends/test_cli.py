@@ -31,6 +31,19 @@ def test_only_a_false_claim_exits_with_one(question, status, tmp_path):
     assert len(json.loads((tmp_path / "out.json").read_text("utf-8"))["answers"]) == 1
 
 
+def test_a_width_must_be_a_number():
+    assert run("solve", "-e", "trios", "--width", "nan").exit_code == 2
+
+
+def test_a_full_disk_is_an_error(monkeypatch):
+    def full(*_):
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr("bnsym.frontends.progress.Progress.written", full)
+    result = run("solve", "-e", "trios")
+    assert (result.exit_code, "No space left" in result.stderr) == (2, True)
+
+
 def test_a_failed_run_leaves_the_output_as_it_was(tmp_path):
     (out := tmp_path / "out.tex").write_text("earlier")
     result = run("solve", "-e", "A -> B", "-e", "joint", "-e", "blanket C", "-o", out)
