@@ -6,6 +6,7 @@ import itertools
 import math
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any, NamedTuple, TypeAlias
 
 from flint import arb, arb_poly, ctx, fmpq, fmpq_poly, fmpz, fmpz_mpoly, fmpz_poly
@@ -132,7 +133,13 @@ def _precisions() -> Iterator[int]:
 
 def _real_balls(polynomial: fmpz_poly) -> list[arb]:
     """FLINT certifies that each ball has one root, and lists the real ones in order."""
-    roots: list[Any] = polynomial.complex_roots()
+    return _isolated(tuple(polynomial.coeffs()), ctx.prec)
+
+
+@lru_cache(64)
+def _isolated(coefficients: tuple[fmpz, ...], bits: int) -> list[arb]:
+    """At a high degree this takes a second, and each sign at a root needs it."""
+    roots: list[Any] = fmpz_poly(list(coefficients)).complex_roots()
     return [root.real for root, _ in roots if root.imag.is_zero()]
 
 
