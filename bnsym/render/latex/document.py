@@ -67,7 +67,8 @@ def _sections(spells: Iterable[Speller], room: Room) -> Iterator[str]:
         parts = writer.solution()
         legend = _legend(writer, spell.legend(), holds_next=bool(heading and parts))
         if heading:
-            yield f"{before_heading}\n\\bnquestion{{{prose(heading, room.width, HEADING)}}}\n{assembled(legend + parts)}"
+            words = prose(heading, room.width, HEADING)
+            yield f"{before_heading}\n\\bnquestion{{{words}}}\n{assembled(legend + parts)}"
             before_heading = before_prose = r"\bngap"
         elif parts:
             yield f"{before_prose}\n{assembled(parts + legend)}"
