@@ -96,7 +96,9 @@ class Solution:
             shown = self.result.shown(value)
             yield Steps(self.result.asked, [Step(shown.math, say("from the table"), shown.sign)])
         else:
-            yield from self._arithmetic([Step(show(term), say(reason))])
+            idle = self._idle_evidence()
+            why = say("{}; {}", self._why_idle(idle), reason) if idle else say(reason)
+            yield from self._arithmetic([Step(show(term), why)])
 
     def in_named_factors(self) -> Text:
         """The verdict, where one formula would be too long to read."""
@@ -133,10 +135,8 @@ class Solution:
                 "{} are barren: nothing at or below them is asked about or observed, so they sum to one.",
             )
             yield say(template, nodes(barren, most=6))
-        used = {u for v in inference.nodes for u in (v, *dag.parents[v])}
-        if idle := [v for v in inference.observed if v not in used]:
-            separation = maths.independent(self.targets, idle, [v for v in (*forced, *inference.observed) if v in used])
-            yield say("The evidence on {} is irrelevant, as {}; it cancels.", nodes(idle, most=6), separation)
+        if idle := self._idle_evidence():
+            yield say("The evidence on {} is irrelevant, as {}; it cancels.", nodes(idle, most=6), self._why_idle(idle))
         buckets = inference.numerator.buckets
         order = [Variable(bucket.var) for bucket in buckets]
         if len(buckets) == 1:
@@ -145,6 +145,14 @@ class Solution:
             largest = count(max(self.network.size(bucket.scope) for bucket in buckets), "entry", "entries")
             named = join(", ", order if len(order) <= 12 else [*order[:5], "…", *order[-2:]])
             yield say("We eliminate in the order {}; the largest new factor has {}.", named, largest)
+
+    def _idle_evidence(self) -> list[str]:
+        used = {u for v in self.inference.nodes for u in (v, *self.proof.dag.parents[v])}
+        return [v for v in self.inference.observed if v not in used]
+
+    def _why_idle(self, idle: Sequence[str]) -> Math:
+        known = (arg.var for arg in self.proof.do + self.proof.given)
+        return maths.independent(self.targets, idle, [v for v in known if v not in idle])
 
     def _elimination(self, working: Working, arithmetic: Arithmetic) -> Iterator[Block]:
         detail, named = self.options.detail, arithmetic.named

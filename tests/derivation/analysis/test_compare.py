@@ -139,3 +139,7 @@ def test_numbers_get_one_figure_and_no_difference(detail):
 def test_a_factor_that_both_sides_need_is_worked_once():
     blocks = bnsym.parse(CAMPSITE).ask("compare P(+M | +G), P(~M | +G)").working(Options())
     assert sum(isinstance(block, Table) for block in blocks) == 1
+
+
+def test_evidence_is_not_dropped_without_its_reason():
+    assert "= P(+m) M ⫫ B;" in prose(bnsym.parse(CAMPSITE).ask("compare P(+M | +B), P(+M)"))
