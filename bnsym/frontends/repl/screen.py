@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -78,11 +77,10 @@ def _short_answer(answer: Answer, options: Options) -> Section:
     verdict, network = answer.verdict(options), answer.network
     in_symbols = answer.uses_tables and not is_numeric(network, network.parents)
     names = answer.vocabulary() if in_symbols else network.derived(_spelt_out)
-    words = "".join(inline for inline in verdict if isinstance(inline, str))
-    if re.search(r"the working|below[.,]", words):  # the verdict only says where the answer is
+    if needs := answer.verdict_needs(options):
         section = answer.section(options)
         table = [block for block in section.blocks if isinstance(block, Table)][-1:]
-        return Section(names, table, question) if table and "ends the working" in words else section
+        return Section(names, table, question) if table and needs == "last table" else section
     if answer.kind == "check":  # its question is the lines that were just typed
         return Section(names, [Paragraph(verdict)])
     if in_symbols and len(verdict) == 2 and isinstance(verdict[0], Row):  # a formula has room for its fractions
