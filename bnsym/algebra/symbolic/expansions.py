@@ -6,7 +6,7 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import TypeAlias
 
-from flint import fmpz_mpoly
+from flint import fmpq_mpoly, fmpz_mpoly
 
 from bnsym.algebra.symbolic.ring import Ring, Simplex, used
 
@@ -30,8 +30,10 @@ def factorize(ring: Ring, polynomial: fmpz_mpoly) -> tuple[int, list[tuple[fmpz_
             factors.append((rest if common.is_one() else rest / common, 1))
             rest = common
         elif len(rest) <= _MOST_FACTORED or len(used(rest)) == 1:
-            unit, found = rest.factor() if rest.total_degree() <= _HIGHEST_FACTORED else rest.factor_squarefree()
-            factors, rest = factors + [(factor, int(n)) for factor, n in found], ring.one * unit
+            whole = fmpq_mpoly(rest)  # over the integers, python-flint 0.9 overflows as it sorts the factors
+            unit, found = whole.factor() if rest.total_degree() <= _HIGHEST_FACTORED else whole.factor_squarefree()
+            factors += [(ring.context.from_dict({e: c.p for e, c in f.terms()}), int(n)) for f, n in found]
+            rest = ring.one * unit.p
         else:
             factors, rest = [*factors, (rest, 1)], ring.one
     number *= int(rest.leading_coefficient())

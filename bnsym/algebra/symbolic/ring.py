@@ -88,7 +88,7 @@ class Ring:
             if _divides(formula):
                 top, bottom = self.ratio(formula)
                 for i in used(bottom):
-                    fits = _last_sign((top * bottom).subs({i: _LARGE})) > 0
+                    fits = _last_sign(top.subs({i: _LARGE})) * _last_sign(bottom.subs({i: _LARGE})) > 0
                     can_be_large[i] = can_be_large.get(i, True) and fits
         return {i: _LARGE for i, can in can_be_large.items() if can}
 

@@ -10,6 +10,7 @@ from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
 from functools import cache, cached_property
+from typing import TYPE_CHECKING
 
 from bnsym.algebra.inference import Inference
 from bnsym.algebra.values import binding, settings, width
@@ -30,6 +31,11 @@ from bnsym.limits import LimitError
 from bnsym.model import tables
 from bnsym.model.formulas import as_term, negated, symbols_in
 from bnsym.model.network import Network
+
+if TYPE_CHECKING:
+    from flint import fmpz_mpoly
+
+    from bnsym.algebra.symbolic.ring import Ring
 
 _MOST_READINGS = 256  # of the decimals in one side
 _FINE = 100  # units of its last digit, from which a decimal may be a rounding of something that the step does not show
@@ -249,19 +255,26 @@ def _number(formula: Term) -> Fraction:
     return Fraction(kernel.evaluate(formula, {}, leaf, {}))
 
 
-def _simplified(formula: Term) -> Term:
-    from bnsym.algebra.symbolic.polynomials import RationalFunction, Ring
+def _ratio(formula: Term) -> tuple[Ring, fmpz_mpoly, fmpz_mpoly]:
+    from bnsym.algebra.symbolic.ring import Ring
 
     ring = Ring([formula])
     try:
-        value = RationalFunction.of(ring, *ring.ratio(formula))
+        return ring, *ring.ratio(formula)
     except LimitError:
         raise
     except BnsymError:
         raise ZeroDivisionError from None
+
+
+def _simplified(formula: Term) -> Term:
+    from bnsym.algebra.symbolic.polynomials import RationalFunction
+
+    value = RationalFunction.of(*_ratio(formula))
     return Value(value) if isinstance(value, Fraction) else value.term()
 
 
 def _equal(left: Term, right: Term) -> bool:
+    """Lowest terms would cost far more than the numerator does."""
     difference = Plus((left, negated(right)))
-    return (_simplified(difference) == ZERO) if symbols_in(difference) else _number(difference) == 0
+    return not (_ratio(difference)[1] if symbols_in(difference) else _number(difference))

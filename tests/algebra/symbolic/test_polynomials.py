@@ -143,3 +143,11 @@ for question in ("P(+A | +B)", "compare P(+A), P(+A | +B)", "solve P(+B) = q^2 f
 sys.exit("sympy" in sys.modules)
 """
     assert subprocess.run([sys.executable, "-c", program], check=False).returncode == 0
+
+
+@pytest.mark.parametrize("power", [2, 70])
+def test_factors_with_long_coefficients(power):
+    entry = f"(10^30 p^2 + q^{power} + 1) (10^31 p^2 + 3 q^{power} + 1) / 10^70"
+    value = bnsym.parse(f"node A; P(A) = {entry}").ask("P(+A)").value
+    p, q = sympy.symbols("p q")
+    assert sympy.expand(value * 10**70 - (10**30 * p**2 + q**power + 1) * (10**31 * p**2 + 3 * q**power + 1)) == 0
