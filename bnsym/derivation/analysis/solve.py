@@ -28,11 +28,9 @@ from bnsym.kernel.terms import Over, Power, Symbol, Term, Value, subterms
 from bnsym.language import resolve
 from bnsym.language.expressions import has_probability
 from bnsym.language.statements import Expression, Mention, Operation, Probability, Solve, Summation
-from bnsym.model import tables
+from bnsym.model import tables, thetas
 from bnsym.model.formulas import formula_text, symbols_in
 from bnsym.model.network import Network
-
-_LARGEST_SEARCHED = 4096  # entries of a table whose θs can be named
 
 
 class Solved(Answer):
@@ -111,10 +109,10 @@ class _Sides:
         self._own = {symbol.name: symbol for symbol in tables.user_symbols(network)}
         self.posteriors: dict[Symbol, Posterior] = {}
         self.terms = resolve.claim(network, [self._formula(side, {}) for side in (question.left, question.right)])
-        self.unknown = self._symbol(question.unknown)
+        self.unknown = thetas.meant(network, question.unknown)
         typed = [s for term in self.terms for s in symbols_in(term) if s not in self.posteriors]
         if not self.unknown.entry and self.unknown not in (*self._own.values(), *typed):
-            names = [*self._own, *(symbol.name for symbol in itertools.islice(self._thetas(), 200))]
+            names = [*self._own, *(symbol.name for symbol in itertools.islice(thetas.generated(network), 200))]
             fix = (
                 f"The symbols are {listed(names)}."
                 if names
@@ -138,7 +136,7 @@ class _Sides:
                 raise BnsymError("a probability cannot be an exponent here", about="^")
             case Operation(operator, operands):
                 return Operation(operator, tuple(self._formula(operand, bound) for operand in operands))
-        return self._symbol(expression.name) if isinstance(expression, Symbol) else expression
+        return thetas.meant(network, expression.name) if isinstance(expression, Symbol) else expression
 
     def _stand_in(self, probability: Probability, bound: Mapping[str, str]) -> Symbol:
         def placed(mention: Mention) -> Mention:
@@ -150,18 +148,6 @@ class _Sides:
             self._stand_ins[probability] = symbol = Symbol(f"#P{len(self._stand_ins)}")
             self.posteriors[symbol] = quantities.single(self._network, probability, "solve")
         return self._stand_ins[probability]
-
-    def _symbol(self, name: str) -> Symbol:
-        """The user's own, or else the θ that has this name in the JSON."""
-        spelt = name.replace("theta_", "θ_", 1)
-        thetas = self._thetas() if spelt.startswith("θ_") and name not in self._own else ()
-        return next((theta for theta in thetas if theta.name == spelt), Symbol(name))
-
-    def _thetas(self) -> Iterator[Symbol]:
-        network = self._network
-        for v in network.dag.order:
-            if network.size([v, *network.parents[v]]) <= _LARGEST_SEARCHED and not tables.is_numeric(network, [v]):
-                yield from (e for row in tables.table(network, v) for e in row if isinstance(e, Symbol) and e.entry)
 
 
 def ask(question: Solve, scope: Scope) -> Solved:

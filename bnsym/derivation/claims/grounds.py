@@ -19,10 +19,11 @@ from bnsym.document.options import Options
 from bnsym.document.terms import show
 from bnsym.document.wording import paragraph, say
 from bnsym.errors import BnsymError
-from bnsym.kernel.terms import Power, Term, Value, subterms
+from bnsym.kernel.terms import Power, Symbol, Term, Value, subterms
 from bnsym.language import resolve
 from bnsym.language.expressions import walk
 from bnsym.language.statements import Expression, Probability, Summation
+from bnsym.model import thetas
 from bnsym.model.formulas import formula_text
 from bnsym.model.network import Network
 
@@ -49,7 +50,12 @@ def read(network: Network, expressions: Sequence[Expression]) -> tuple[Network, 
         names += [name for part in every if isinstance(part, Summation) for name in part.names]
         network = Network.of(dict.fromkeys(sorted(names), ()))
         model = arbitrary(network, network.parents)
-    terms = resolve.claim(network, expressions)
+
+    def entry(part: Term) -> Term | None:
+        """A θ that was copied from an answer is the probability that it stands for."""
+        return thetas.meant(network, part.name).entry if isinstance(part, Symbol) and model is network else None
+
+    terms = [shapes.replaced(term, entry) for term in resolve.claim(network, expressions)]
     for part in (part for term in terms for part in subterms(term)):
         if isinstance(part, Power) and not isinstance(part.exponent, Value) and shapes.mentioned(part):
             raise BnsymError("a probability can only be raised to a whole number", about="^")

@@ -103,6 +103,19 @@ def test_polynomial_identities(claim, needs):
     assert (found["status"], found["method"], len(found["independences"])) == ("proved", "polynomial", needs)
 
 
+@pytest.mark.parametrize(
+    ("text", "holds"),
+    [
+        ("P(+B) = θ_A θ_B_A + (1 - θ_A) theta_B_notA?", True),
+        ("P(+B) = θ_A θ_B_notA + (1 - θ_A) θ_B_A?", False),
+        ("P(A) = 0.3; P(+B) = 0.3 θ_B_A + 0.7 θ_B_notA?", True),
+        ("P(B | A) = θ_A; P(+A) = θ_A?", False),
+    ],
+)
+def test_a_theta_is_its_entry_unless_the_user_has_that_symbol(text, holds):
+    assert answer(f"A -> B; {text}").holds == holds
+
+
 def test_what_is_only_tested_says_so():
     states = "".join(f"states {v}: {', '.join('abcdefgh')}\n" for v in "ABC")
     text = f"{CHAIN}{states}(P(A, B, C) + 1)^2 = P(A, B, C)^2 + 2 P(A, B, C) + 1?"
