@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from bnsym.language.parser import Source
 
 Needs = Literal["last table", "working"] | None
-_RANGES = {"digits": (1, 1000), "width": (20, 2000), "first_number": (0, 1_000_000)}
+_RANGES = {"digits": (1, 1000), "width": (20, 2000), "height": (100, 2000), "first_number": (0, 1_000_000)}
 
 
 class Scope(NamedTuple):
@@ -136,7 +136,7 @@ def checked_options(given: Mapping[str, Any]) -> Options:
             )
         if key in _RANGES and value != defaults[key]:
             least, most = _RANGES[key]
-            if not isinstance(value, int | float if key == "width" else int) or not least <= value <= most:
+            if not isinstance(value, int | float if key in ("width", "height") else int) or not least <= value <= most:
                 raise BnsymError(f"{key} cannot be {value!r}", f"Give a whole number from {least} to {most:,}.")
     words = given.get("notation", ())
     words = " ".join(map(str, words)) if isinstance(words, list | tuple) else str(words)

@@ -11,6 +11,7 @@ from bnsym.kernel.terms import Arg, Call, Over, P, Plus, Position, Power, Sum, S
 from bnsym.model.formulas import split_sign
 
 Marks: TypeAlias = Mapping[Position, Callable[[Math], Math]]
+_MOST_ARGS = 16  # on one side of a probability's bar
 CONSTANT = "K"  # a named part that only cancels is shown without its arguments
 
 
@@ -28,7 +29,8 @@ def show(term: Term, marks: Marks | None = None, do: Sequence[Arg] = ()) -> Math
                 return row(MINUS, marked(rest, (*at, -1), _is_sum(rest)))
             case P(event, given):
                 seen = [arg for arg in given if arg not in do]
-                return maths.Probability(abridged(event), abridged(seen), [arg for arg in given if arg in do])
+                forced = [arg for arg in given if arg in do]
+                return maths.Probability(abridged(event, _MOST_ARGS), abridged(seen, _MOST_ARGS), forced)
             case Sum(indices, body):
                 return maths.Summation(abridged(indices, 10), marked(body, (*at, 0), _is_sum(body)))
             case Times(factors):

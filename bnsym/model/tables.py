@@ -10,8 +10,8 @@ from operator import is_
 from typing import Any
 
 from bnsym import limits
-from bnsym.kernel.terms import P, Plus, State, Symbol, Value
-from bnsym.model.formulas import negated, symbols_in
+from bnsym.kernel.terms import P, Plus, State, Symbol, Term, Value
+from bnsym.model.formulas import negated, split_sign, symbols_in
 from bnsym.model.network import Entry, Key, Network
 from bnsym.model.states import truth_pair
 
@@ -40,8 +40,7 @@ def row(network: Network, v: str, key: Key) -> tuple[Entry, ...]:
         unknown, last = [states.index(pair[0])], states.index(pair[1])
     for i in unknown:
         entries[i] = parameter(network, v, states[i], key) if left else left
-    formulas = [negated(entry) for entry in entries.values() if not isinstance(entry, Fraction)]
-    entries[last] = Plus((Value(left), *formulas)) if formulas else left
+    entries[last] = _less(left, [entry for entry in entries.values() if not isinstance(entry, Fraction)])
     return tuple(entries[i] for i in range(len(states)))
 
 
@@ -76,6 +75,13 @@ def parameter(network: Network, v: str, state: str, key: Key) -> Symbol:
         clashes += 1
         name = f"{stem}_{clashes}"
     return Symbol(name, entry)
+
+
+def _less(total: Fraction, formulas: list[Term]) -> Entry:
+    match formulas:
+        case [Plus((Value(whole), part))] if whole == total and split_sign(part)[0]:  # 1 − (1 − q) is q
+            return split_sign(part)[1]
+    return Plus((Value(total), *map(negated, formulas))) if formulas else total
 
 
 def _subscript(network: Network, arg: State) -> str:

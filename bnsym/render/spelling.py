@@ -214,7 +214,8 @@ class Speller:
                 state = str(int(true))
             case "values" if pair == BOOLEAN:
                 state = state[0]
-        return [*symbol.line(), Atom("=", "tight"), _word(state)]
+        is_comparison = state.startswith(tuple("<>=≤≥"))  # A=>=7 could not be read
+        return [*symbol.line(), Atom("=", "tight"), _word(f"({state})" if is_comparison else state)]
 
     def _symbol(self, symbol: Symbol) -> Line:
         if symbol.entry:

@@ -11,10 +11,12 @@ from hypothesis import strategies as st
 from bnsym import limits
 from bnsym.document.options import Options
 from bnsym.errors import BnsymError
+from bnsym.kernel.terms import Symbol
 from bnsym.language.diagnostics import USAGE
 from bnsym.language.parser import grammar, parse
 from bnsym.language.writer import network_text
 from bnsym.model.network import Network
+from bnsym.model.tables import row
 from bnsym.session import Session
 from tests.reference import networks
 
@@ -226,3 +228,7 @@ def test_a_mutated_sheet_gets_an_answer_or_an_error_with_a_place(rng):
         run(mutated(rng)).sheet().to(rng.choice(["text", "json"]), Options())
     except BnsymError as error:
         assert error.place
+
+
+def test_the_remainder_of_a_remainder_is_what_was_taken():
+    assert row(run("node A; P(A) = 1 - q").network, "A", ())[1] == Symbol("q")

@@ -125,9 +125,15 @@ def table(network: Network, v: str, options: Options) -> Table:
     if len(columns) > 6 and not parents:
         cells = [[say("{}", state), cell(rows[0][i])] for i, state in columns]
         return Table([[Index(v)], [maths.Probability([Index(v)])]], cells, "cc")
-    header: list[Math] = [*given, *(maths.Probability([state], given) for _, state in columns)]
+    is_wide = len(columns) > 3  # then only the first column's heading is spelt out
+
+    def named(state: State) -> Math:
+        return state if truth_pair(network.states[state.var]) else maths.Outcome(*state)
+
+    header: list[Math] = [*given, maths.Probability([columns[0][1]], given)]
+    header += (named(state) if is_wide else maths.Probability([state], given) for _, state in columns[1:])
     body = [
-        [*(say("{}", state) for state in map(State, parents, key)), *(cell(row[i]) for i, _ in columns)]
+        [*(say("{}", named(state)) for state in map(State, parents, key)), *(cell(row[i]) for i, _ in columns)]
         for key, row in zip(network.keys(v), rows)
     ]
     return Table([[name] for name in header], body, "c" * len(header))

@@ -26,7 +26,7 @@ class Show(Answer):
 
     def verdict(self, options: Options) -> Text:
         size = count(len(self.network.parents), "node"), count(len(self.network.dag.edges), "edge")
-        return say("{} has {} and {}.", self.network.name or "The network", *size)
+        return say("{} has {} and {}.", f"The network {self.network.name}".strip(), *size)
 
     def working(self, options: Options) -> Iterable[Block]:
         network = self.network

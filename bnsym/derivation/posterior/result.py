@@ -18,6 +18,7 @@ from bnsym.limits import LimitError
 
 _LONGEST_FORMULA = {"brief": 80, "normal": 80, "full": 400}  # parts
 _LONGEST_IN_A_LIST = 40
+_LONGEST_LISTED = 6  # digits of a fraction in a list; the table has them all
 _MOST_LISTED = 8  # rows in a sentence
 
 
@@ -54,7 +55,11 @@ class Result:
             text = say("{} is a table of {}, which ends the working.", self.asked, count(len(rows), "row"))
         if len(self.most_likely) == 1 and len({tuple(row.given.values()) for row in rows}) == 1:
             event = rows[min(self.most_likely)].event
-            text += say(" The most likely is {}.", maths.joined(maths.COMMA, map(State, event, event.values())))
+            text += say(
+                " The {} likely is {}.",
+                "more" if len(rows) == 2 else "most",
+                maths.joined(maths.COMMA, map(State, event, event.values())),
+            )
         return text
 
     def is_short(self, value: Exact | None, parts: int = 0) -> bool:
@@ -84,4 +89,7 @@ class Result:
         setting, inference = row.given | row.event, self.inference
         sides = inference.event, inference.given, inference.do
         p = maths.Probability(*(maths.abridged([State(arg.var, setting[arg.var]) for arg in args]) for args in sides))
+        if isinstance(row.value, Fraction) and self.ranging and not numbers.is_short(row.value, _LONGEST_LISTED):
+            near = numbers.rounded(row.value, self.options.digits)
+            return say("{}", maths.row(p, near.sign, near.math))
         return say("{} is undefined", p) if row.value is None else [stated(p, row.value, self.options)]

@@ -116,8 +116,10 @@ class Solution:
         cut = [edge.head in self.inference.forced and edge.directed for edge in figure.edges]
         edges = [Edge(edge.tail, edge.head, "dashed") if is_cut else edge for edge, is_cut in zip(figure.edges, cut)]
         forced = [arg.var for arg in self.proof.do]
-        are_set = say("{} {} set. ", nodes(forced), agree(len(forced), "is", "are")) * bool(forced)
-        return figure._replace(edges=edges, caption=[*are_set, *["Dashed edges are cut. "] * any(cut), *figure.caption])
+        caption = say("{} {} set", nodes(forced), agree(len(forced), "is", "are")) if forced else []
+        if gone := [maths.arrow(edge.tail, edge.head) for edge in edges if edge.style == "dashed"]:
+            caption += say(", which cuts {}", series(gone, most=4))
+        return figure._replace(edges=edges, caption=[*caption, *[". "] * bool(forced), *figure.caption])
 
     def _remarks(self) -> Iterator[Text]:
         inference, dag = self.inference, self.proof.dag
