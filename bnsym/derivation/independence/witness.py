@@ -10,7 +10,7 @@ from bnsym.document import maths, numbers
 from bnsym.document.blocks import Block, Display, Table, Text
 from bnsym.document.maths import DOT, EQUALS, PLUS, Math, Outcome, Ratio, Variable, joined, row
 from bnsym.document.terms import show
-from bnsym.document.wording import agree, join, nodes, paragraph, say, series
+from bnsym.document.wording import agree, join, nodes, paragraph, say
 from bnsym.kernel import counterexample as kernel
 from bnsym.kernel.terms import P, State, Term, free, indices, require
 from bnsym.model.network import Network
@@ -112,7 +112,7 @@ class Witness:
                 say("{} be {} exactly when {} agree", Variable(u), self._true(u), nodes(self.parents[u])) for u in gates
             ]
         if rules:
-            text += say(" Let {}.", series(rules))
+            text += say(" Let {}.", join("; let ", rules))
         if unusual := [u for u in self.parents if not truth_pair(self.network.states[u])]:
             pairs = (say("{} and {} for {}", *(Outcome(u, s) for s in self._pair(u)), Variable(u)) for u in unusual[:4])
             rest = "; and the first two states of the others" * (len(unusual) > 4)
