@@ -203,7 +203,8 @@ def decimal_unit(*polynomials: fmpz_mpoly) -> int:
 
 def _divided(term: Term, n: int) -> Term:
     """0.1 + 0.5 q, but (1 + q) / 3."""
-    if n == 1 or (n > 4 and decimal_text(Fraction(1, n))):
+    cancels = any(isinstance(factor, Value) and factor.value % n == 0 for factor in factors(term))
+    if n == 1 or cancels or (n > 4 and decimal_text(Fraction(1, n))):
         return scaled(term, Fraction(1, n))
     negative, rest = split_sign(term)
     return negated(Over(rest, whole(n))) if negative else Over(rest, whole(n))

@@ -21,6 +21,7 @@ from bnsym.derivation.independence.witness import Witness
 from bnsym.derivation.working import Working
 from bnsym.document import maths, numbers
 from bnsym.document.blocks import Block, Strong, Text
+from bnsym.document.derivation import Derivation, Line
 from bnsym.document.options import Options
 from bnsym.document.terms import show
 from bnsym.document.wording import paragraph, say
@@ -112,7 +113,16 @@ class Equation(_Claim):
         found = self._judgement
         if not self.holds:
             return {"holds": False, **grounds.counterexample(found)}
-        return {"holds": True, **grounds.fields(found), "derivation": self._proof and self._proof.derivation()}
+        return {"holds": True, **grounds.fields(found), "derivation": self._derivation()}
+
+    def _derivation(self) -> Derivation | None:
+        """With no proof by rules, it is just the two sides, and the reason says how they were compared."""
+        if self._proof:
+            return self._proof.derivation()
+        if self._judgement.ground == "tables":
+            return None
+        how = "tested on random exact tables" if self._judgement.status == "tested" else "equal when worked out exactly"
+        return Derivation([Line(self.left, []), Line(self.right, [how])])
 
     @cached_property
     def _proof(self) -> Proof | None:

@@ -151,3 +151,7 @@ def test_factors_with_long_coefficients(power):
     value = bnsym.parse(f"node A; P(A) = {entry}").ask("P(+A)").value
     p, q = sympy.symbols("p q")
     assert sympy.expand(value * 10**70 - (10**30 * p**2 + q**power + 1) * (10**31 * p**2 + 3 * q**power + 1)) == 0
+
+
+def test_a_remainder_of_a_half_is_not_doubled_and_halved():
+    assert bnsym.parse("states G: a, b, c; P(G=a) = 0.5").ask("P(G=c)").exact.text() == "1/2 - θ_G_b"

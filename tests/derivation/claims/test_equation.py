@@ -119,7 +119,7 @@ def test_a_theta_is_its_entry_unless_the_user_has_that_symbol(text, holds):
 def test_what_is_only_tested_says_so():
     states = "".join(f"states {v}: {', '.join('abcdefgh')}\n" for v in "ABC")
     text = f"{CHAIN}{states}(P(A, B, C) + 1)^2 = P(A, B, C)^2 + 2 P(A, B, C) + 1?"
-    assert (answer(text).status, record(text)["derivation"]) == ("tested", None)
+    assert (answer(text).status, reasons(text)) == ("tested", ["tested on random exact tables"])
     assert "not proved" in prose(text)
 
 
