@@ -12,7 +12,8 @@ import click
 import bnsym
 from tests.benchmarks.harness import bnlearn_folder
 
-WORKS = ("process", "posterior", "separation", "symbolic", "reading", "scaling", "munin")
+WORKS = ("process", "posterior", "separation", "symbolic", "reading", "scaling", "munin", "questions", "homework")
+VERDICTS = {True: "yes", False: "no", None: ""}
 
 
 @click.command()
@@ -29,7 +30,7 @@ def main(works, networks, seed):
         results += import_module(f"tests.benchmarks.{work}").measure(folder, seed)
     click.echo("\n| Work | Target | Measured | Met |\n|---|---|---|---|")
     for work, target, measured, met in results:
-        click.echo(f"| {work} | {target} | {measured} | {'yes' if met else 'no'} |")
+        click.echo(f"| {work} | {target} | {measured} | {VERDICTS[met]} |")
 
 
 main()
