@@ -178,9 +178,10 @@ def prove(dag: Dag, x: Sequence[str], y: Sequence[str], z: Sequence[str]) -> Wor
 def prove_product(dag: Dag, x: Sequence[str], y: Sequence[str]) -> Working:
     """P(x, y) = P(x) P(y), where x and y have no ancestor in common."""
     working = Working(dag, P(indices([*x, *y])))
-    tactics.factorize(working, [()], "normal" if len(dag.order) <= 4 else "full")
     lemmas = [tactics.marginal(dag, side) for side in (x, y)]
-    if not any(isinstance(lemma.term(), Sum | Times) for lemma in lemmas):
+    are_roots = not any(isinstance(lemma.term(), Sum | Times) for lemma in lemmas)  # then summing to one is the proof
+    tactics.factorize(working, [()], "normal" if are_roots or len(dag.order) <= 4 else "full")
+    if are_roots:
         return working
     working.rearrange(Times(tuple(lemma.term() for lemma in lemmas)))
     working.line("the two sides share no ancestor, so their factors separate")

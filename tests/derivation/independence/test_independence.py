@@ -130,3 +130,7 @@ def test_only_the_shortest_paths_are_listed():
 def test_a_long_joint_ends_in_its_tables(size):
     *_, last = terms(" -> ".join(f"X{i}" for i in range(size)), "joint")
     assert last.factors[1:] == tuple(P((Index(f"X{i + 1}"),), (Index(f"X{i}"),)) for i in range(size - 1))
+
+
+def test_two_roots_are_never_independent_in_one_leap():
+    assert len(terms("A -> B <- C; B -> D, E", "A _|_ C")) == 4
