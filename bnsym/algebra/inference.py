@@ -14,7 +14,9 @@ from bnsym.algebra import support
 from bnsym.algebra.compiled import Compiled
 from bnsym.algebra.elimination import Elimination
 from bnsym.errors import BnsymError
+from bnsym.kernel.dag import reach
 from bnsym.kernel.terms import Arg, State
+from bnsym.model.interventions import cut_parents
 from bnsym.model.network import Network
 
 if TYPE_CHECKING:
@@ -72,14 +74,7 @@ class Inference:
 
     def ancestors(self, nodes: Sequence[str]) -> set[str]:
         """In the graph that `do` has cut."""
-        parents, found, todo = self.network.parents, set(nodes), list(nodes)
-        for v in todo:
-            if v not in self.forced:
-                for p in parents[v]:
-                    if p not in found:
-                        found.add(p)
-                        todo.append(p)
-        return found
+        return reach(cut_parents(self.network.dag, self.forced), nodes)
 
     @cached_property
     def values(self) -> list[Exact | None]:

@@ -1,8 +1,8 @@
-"""Exact values as they are shown: a formula's long numbers are rounded, and it then gets ≈."""
+"""Exact values in the JSON, and as they are shown: a formula's long numbers are rounded, and it then gets ≈."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
@@ -12,14 +12,13 @@ from bnsym.document.numbers import Shown
 from bnsym.document.options import Options
 from bnsym.document.terms import show
 from bnsym.kernel.terms import MINUS_ONE, Power, Symbol, Term, Times, Value, factors, parts, with_parts
-from bnsym.model.formulas import split_sign
+from bnsym.model.formulas import formula_text, split_sign
 
 if TYPE_CHECKING:
     from bnsym.algebra.inference import Exact
 
 _LONGEST = 150  # parts of a formula that is printed
 _FEW_TERMS = 8  # are printed however long their numbers are, as those get rounded
-_GUARD_DIGITS = 2
 
 
 def is_printable(value: Exact, parts: int = _LONGEST) -> bool:
@@ -44,7 +43,7 @@ def formula(value: Exact | Term, options: Options) -> Shown:
             return Times((MINUS_ONE, *(factors(shortened(rest)) or [rest])))
         match term:
             case Value(number) if not (numbers.is_short(number, 7) or numbers.is_decimal(number)):
-                near = numbers.rounded(number, options.digits + _GUARD_DIGITS)
+                near = numbers.rounded(number, options.digits + numbers.GUARD_DIGITS)
                 exact &= near.exact
                 return _standing_in(near.math, shown)
             case Power(base, Value(exponent)) if exponent.denominator > 1:
@@ -57,7 +56,11 @@ def formula(value: Exact | Term, options: Options) -> Shown:
 
     if isinstance(value, Fraction):
         short = numbers.is_short(value, 7)
-        return Shown(numbers.fraction(value), True) if short else numbers.rounded(value, options.digits + _GUARD_DIGITS)
+        return (
+            Shown(numbers.fraction(value), True)
+            if short
+            else numbers.rounded(value, options.digits + numbers.GUARD_DIGITS)
+        )
     math = typed(shortened(value if isinstance(value, Term) else value.term()), shown)
     return Shown(math, exact)
 
@@ -73,6 +76,21 @@ def stated(left: Math, value: Exact | Term, options: Options) -> Math:
 def marked(shown: Shown) -> Math:
     """For a cell of a table."""
     return shown.math if shown.exact else maths.row(maths.ABOUT, shown.math)
+
+
+def value_text(value: Exact) -> str:
+    """For the JSON."""
+    return formula_text(value) if isinstance(value, Fraction) else value.text()
+
+
+def symbol_fields(symbols: Sequence[Symbol]) -> dict[str, object]:
+    """For the JSON: the entry that each θ stands for."""
+    return {symbol.name: entry_fields(symbol.entry) for symbol in symbols if symbol.entry}
+
+
+def entry_fields(entry: Any) -> dict[str, object]:
+    ((var, state),) = entry.event
+    return {"var": var, "state": state, "given": dict(entry.given)}
 
 
 def _standing_in(math: Math, shown: dict[Symbol, Math]) -> Symbol:

@@ -14,6 +14,7 @@ from bnsym.kernel.dag import Dag
 from bnsym.language import resolve
 from bnsym.language import statements as s
 from bnsym.language.writer import names_text
+from bnsym.model import interventions
 from bnsym.model.network import Network
 from bnsym.model.paths import classify
 from bnsym.model.separation import separated
@@ -70,7 +71,7 @@ def _separations(dag: Dag, x: s.Names, y: s.Names, given: s.Names) -> list[tuple
 def _queries(network: Network, probability: s.Probability, same_nodes: bool) -> list[s.Probability]:
     """The same target and intervention. Evidence with no state, which asks for a whole table, stays too."""
     event, given, do = (tuple(_spelt(network, mention) for mention in mentions) for mentions in probability)
-    dag = hardness.cut(network.dag, [mention.name for mention in do])
+    dag = interventions.cut(network.dag, [mention.name for mention in do])
     targets, seen = [m.name for m in event], tuple(m.name for m in given if m.state is not None)
     ranging = tuple(m for m in given if m.state is None)
     fixed = [m.name for m in (*ranging, *do)]

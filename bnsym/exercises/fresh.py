@@ -8,11 +8,12 @@ from typing import TypeAlias
 
 from bnsym.errors import BnsymError, listed
 from bnsym.exercises.chance import Chance
-from bnsym.exercises.networks import random_dag, v_structures, with_tables
+from bnsym.exercises.networks import random_dag, with_tables
 from bnsym.exercises.plan import LEVELS, NUMERIC_TOPICS, TOPICS, allot
 from bnsym.exercises.topics import Exercise, Setter
 from bnsym.kernel.dag import Dag
 from bnsym.language.writer import network_text
+from bnsym.model.moral import v_structures
 from bnsym.model.network import Network
 
 Slot: TypeAlias = tuple[str, int]  # a topic, and which of its questions
@@ -118,7 +119,7 @@ class Fresh:
         return (network, [chosen[slot].text for slot in slots]) if network else None
 
     def _joint(self, dag: Dag, slots: Sequence[Slot], chance: Chance) -> Drawn | None:
-        if len(v_structures(dag)) != min(self.level.v_structures, self.nodes // 3):
+        if len(list(v_structures(dag, dag.order))) != min(self.level.v_structures, self.nodes // 3):
             return None
         questions = [("joint", "parameters")[n] for _, n in slots]
         sizes = zip(chance.shuffled(dag.order), self.level.states if "parameters" in questions else ())

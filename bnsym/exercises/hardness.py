@@ -46,8 +46,3 @@ def sum_of(dag: Dag, targets: Sequence[str], given: Sequence[str]) -> Sum:
     hidden = above & connected(dag, targets, given)
     ignored = [v for v in given if v not in connected(dag, targets, [u for u in given if u != v])]
     return Sum(len(hidden), len(above - hidden) + len(ignored), not dag.descendants(targets).isdisjoint(given))
-
-
-def cut(dag: Dag, forced: Sequence[str]) -> Dag:
-    """The graph after an intervention."""
-    return Dag({v: () if v in forced else parents for v, parents in dag.parents.items()})

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import itertools
 from collections.abc import Collection, Sequence
 from fractions import Fraction
 
@@ -42,9 +41,3 @@ def with_tables(dag: Dag, effects: Collection[str], chance: Chance) -> Network:
         for key, n in zip(keys, tenths):
             network.set_row(v, key, (Fraction(n, 10), None))
     return network
-
-
-def v_structures(dag: Dag) -> list[tuple[str, str, str]]:
-    """Each a → c ← b with no edge between a and b."""
-    pairs = ((a, c, b) for c in dag.order for a, b in itertools.combinations(dag.sorted(dag.parents[c]), 2))
-    return [(a, c, b) for a, c, b in pairs if a not in dag.parents[b]]

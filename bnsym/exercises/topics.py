@@ -11,13 +11,13 @@ from typing import NamedTuple, TypeAlias, TypeVar, cast
 from bnsym.algebra.inference import Inference
 from bnsym.exercises import hardness
 from bnsym.exercises.chance import Chance
-from bnsym.exercises.networks import v_structures
 from bnsym.exercises.plan import Level
 from bnsym.exercises.writing import independence_text, paths_text, probability_text
 from bnsym.kernel.dag import Dag
 from bnsym.language import resolve
 from bnsym.language.statements import Mention, Probability
-from bnsym.model import separation
+from bnsym.model import interventions, separation
+from bnsym.model.moral import v_structures
 from bnsym.model.network import Network
 from bnsym.model.paths import Path, classify
 
@@ -91,7 +91,7 @@ class Setter:
     def explaining_away(self, n: int) -> Iterator[Exercise]:
         """Two independent causes. At medium one has a parent, and at hard the effect is seen through a child."""
         dag = self.dag
-        for *causes, effect in self.chance.shuffled((a, b, c) for a, c, b in v_structures(dag)):
+        for *causes, effect in self.chance.shuffled((a, b, c) for a, c, b in v_structures(dag, dag.order)):
             a, b = self.chance.shuffled(causes)
             for seen in dag.children[effect] if self.level.name == "hard" else [effect]:
                 involved = dag.ancestors([seen])
@@ -108,7 +108,7 @@ class Setter:
     def intervention(self, n: int) -> Iterator[Exercise]:
         """The cause is confounded, so doing differs both from seeing and from doing nothing."""
         for x in self.chance.shuffled(v for v in self.dag.order if self.dag.parents[v]):
-            cut = hardness.cut(self.dag, [x])
+            cut = interventions.cut(self.dag, [x])
             for y in self.chance.shuffled(self.dag.sorted(self.dag.descendants(self.dag.children[x]))):
                 above = cut.ancestors([y]) - {x, y}
                 if len(above) == self.level.adjusted and not above.isdisjoint(self.dag.ancestors([x])):
@@ -119,7 +119,7 @@ class Setter:
     def structure(self, n: int) -> Iterator[Exercise]:
         """The moral graph, a separating set and the CPDAG, and then more separating sets."""
         if n in (0, 2):
-            unmarried = [(a, b) for a, _, b in v_structures(self.dag)]
+            unmarried = [(a, b) for a, _, b in v_structures(self.dag, self.dag.order)]
             enough = len(unmarried) == len(set(unmarried)) == self.level.v_structures
             if enough and (n == 0 or self._has_each_kind_of_edge()):
                 yield Exercise("cpdag" if n else "moralize", [])
@@ -132,7 +132,9 @@ class Setter:
         """One that can be turned round, and one that cannot because of a v-structure above it."""
         dag = self.dag
         covered = any({a, *dag.parents[a]} == set(dag.parents[b]) for a, b in dag.edges)
-        return covered and any(len(dag.parents[d]) == 1 for _, c, _ in v_structures(dag) for d in dag.children[c])
+        return covered and any(
+            len(dag.parents[d]) == 1 for _, c, _ in v_structures(dag, dag.order) for d in dag.children[c]
+        )
 
     def _about_pair(self, text: str, x: str, y: str, given: Sequence[str], holds: bool) -> Exercise:
         """A pair comes back only with the other verdict. So may evidence, but only at hard, where it is scarce."""

@@ -11,7 +11,7 @@ from bnsym.algebra.inference import Exact
 from bnsym.derivation.analysis import meaning, quantities
 from bnsym.derivation.answer import Answer, Scope
 from bnsym.derivation.posterior.query import Posterior
-from bnsym.derivation.values import formula, is_printable, stated
+from bnsym.derivation.values import formula, is_printable, stated, symbol_fields, value_text
 from bnsym.document import maths
 from bnsym.document.blocks import Block, Display, Subheading, Text
 from bnsym.document.maths import ABOUT, EQUALS, MINUS, Boxed, Math, Sign, row
@@ -102,8 +102,8 @@ class Comparison(Answer):
         values = {"left": self.left.exact, "right": self.right.exact, "difference": self.difference}
         values |= {} if self.condition is None else {"condition": self.condition}
         symbols = [s for value in values.values() if not isinstance(value, Fraction) for s in value.symbols]
-        texts = {name: quantities.value_text(value) for name, value in values.items()}
-        return {"relation": self.relation, **texts, "symbols": quantities.symbol_fields(symbols)}
+        texts = {name: value_text(value) for name, value in values.items()}
+        return {"relation": self.relation, **texts, "symbols": symbol_fields(symbols)}
 
     @cached_property
     def _parts(self) -> Difference | None:

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Iterator, Sequence
-from fractions import Fraction
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from bnsym.derivation.figures import WHOLE, draw
 from bnsym.derivation.posterior.query import Posterior
@@ -15,15 +14,13 @@ from bnsym.document.blocks import Block, Display, Figure, Paragraph, Subheading
 from bnsym.document.maths import Math
 from bnsym.document.options import Options
 from bnsym.errors import BnsymError
-from bnsym.kernel.terms import Index, Symbol
+from bnsym.kernel.terms import Index
 from bnsym.language import resolve, statements
 from bnsym.language.writer import name_text, state_text
-from bnsym.model.formulas import formula_text
 from bnsym.model.network import Network
 from bnsym.model.states import truth_pair
 
 if TYPE_CHECKING:
-    from bnsym.algebra.inference import Exact
     from bnsym.algebra.symbolic.roots import Algebraic
 
 
@@ -73,18 +70,3 @@ def irrational(root: Algebraic, options: Options) -> list[Math]:
     exact = formula(radical, options) if radical else None
     near = numbers.rounded(bounds(root, 256 + 8 * options.digits)[0], options.digits).math
     return [exact.math, near] if exact and exact.exact else [near]
-
-
-def value_text(value: Exact) -> str:
-    """For the JSON."""
-    return formula_text(value) if isinstance(value, Fraction) else value.text()
-
-
-def symbol_fields(symbols: Sequence[Symbol]) -> dict[str, object]:
-    """For the JSON: the entry that each θ stands for."""
-    return {symbol.name: entry_fields(symbol.entry) for symbol in symbols if symbol.entry}
-
-
-def entry_fields(entry: Any) -> dict[str, object]:
-    ((var, state),) = entry.event
-    return {"var": var, "state": state, "given": dict(entry.given)}

@@ -15,6 +15,7 @@ from bnsym.derivation.analysis import quantities
 from bnsym.derivation.analysis.sensitivity_solution import InNumbers, InSymbols, function
 from bnsym.derivation.answer import Answer, Scope
 from bnsym.derivation.posterior.query import Posterior
+from bnsym.derivation.values import entry_fields, symbol_fields, value_text
 from bnsym.document.blocks import Block, Text
 from bnsym.document.options import Options
 from bnsym.document.wording import say
@@ -64,13 +65,13 @@ class Sensitivity(Answer):
         return (InNumbers if self.is_numeric else InSymbols)(self, options).blocks()
 
     def fields(self, options: Options) -> dict[str, object]:
-        fields: dict[str, object] = {"value": quantities.value_text(self.exact)}
+        fields: dict[str, object] = {"value": value_text(self.exact)}
         if not self.is_numeric:
             derivatives = {formula_text(x): self._derivative_text(x) for x in self.variables}
             symbols = [] if isinstance(self.exact, Fraction) else self.exact.symbols
-            return fields | {"derivatives": derivatives, "symbols": quantities.symbol_fields(symbols)}
+            return fields | {"derivatives": derivatives, "symbols": symbol_fields(symbols)}
         entries = [
-            quantities.entry_fields(s.entry)
+            entry_fields(s.entry)
             | {"value": s.value, "slope": s.slope, "function": formula_text(function(s.coefficients, Symbol("x")))}
             for s in self.slopes[: _MOST_IN_JSON[options.detail]]
         ]
@@ -80,9 +81,9 @@ class Sensitivity(Answer):
         """A long one is left as the quotient rule gives it, which is far shorter than its lowest terms."""
         exact = self.exact
         if isinstance(exact, Fraction) or exact.bottom.is_constant() or len(exact.bottom) <= _MOST_REDUCED:
-            return quantities.value_text(self.derivatives[x])
+            return value_text(self.derivatives[x])
         top, bottom = self._parts
-        rise, run = (quantities.value_text(part.derivative(x)) for part in self._parts)
+        rise, run = (value_text(part.derivative(x)) for part in self._parts)
         return f"(({rise})*({bottom.text()}) - ({top.text()})*({run}))/({bottom.text()})**2"
 
     @cached_property

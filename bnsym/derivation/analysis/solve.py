@@ -18,7 +18,7 @@ from bnsym.derivation.analysis import quantities
 from bnsym.derivation.analysis.solve_solution import Solution
 from bnsym.derivation.answer import Answer, Scope
 from bnsym.derivation.posterior.query import Posterior
-from bnsym.derivation.values import typed
+from bnsym.derivation.values import symbol_fields, typed
 from bnsym.document.blocks import Block, Text
 from bnsym.document.maths import EQUALS, Math, row
 from bnsym.document.options import Options
@@ -87,7 +87,7 @@ class Solved(Answer):
             "unknown": self.unknown.name,
             "solutions": self.solutions and list(map(self._written, self.accepted)),
             "rejected": [{"value": self._written(root), "reason": root.fault} for root in self.rejected],
-            "symbols": quantities.symbol_fields(symbols),
+            "symbols": symbol_fields(symbols),
         }
 
     def _written(self, root: Root) -> object:

@@ -9,13 +9,14 @@ from bnsym.derivation import tactics
 from bnsym.derivation.answer import Answer, Scope
 from bnsym.derivation.claims import grounds
 from bnsym.derivation.claims.declared import Impossible
-from bnsym.derivation.claims.facts import Fact, because
+from bnsym.derivation.claims.facts import because
 from bnsym.derivation.claims.judgement import Judgement, judge, prove
 from bnsym.derivation.claims.proof import Proof, Prover
 from bnsym.derivation.claims.refutation_solution import at_states
 from bnsym.derivation.claims.search import no_independence
 from bnsym.derivation.claims.shapes import canonical, variables
 from bnsym.derivation.claims.slips import Slip, diagnose
+from bnsym.derivation.independence.fact import Fact
 from bnsym.derivation.independence.statement import Independence
 from bnsym.derivation.independence.witness import Witness
 from bnsym.derivation.working import Working

@@ -3,23 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
-from bnsym.document import maths
+from bnsym.derivation.independence.fact import Fact
 from bnsym.document.blocks import Text
 from bnsym.document.wording import join
-
-
-class Fact(NamedTuple):
-    """x ⊥ y | given."""
-
-    x: tuple[str, ...]
-    y: tuple[str, ...]
-    given: tuple[str, ...]
-
-    @property
-    def math(self) -> maths.Independent:
-        return maths.independent(*self)
 
 
 def conjunction(facts: Sequence[Fact]) -> Text:
@@ -37,7 +24,7 @@ def essential(facts: Sequence[Fact]) -> list[Fact]:
         return any(sides) and set(one.given) <= given <= {*one.x, *one.y, *one.given}
 
     kept: list[Fact] = []
-    for fact in sorted(facts, key=lambda fact: -len(fact.x + fact.y)):
+    for fact in sorted(facts, key=lambda fact: -len((*fact.x, *fact.y))):
         if not any(implies(other, fact) for other in kept):
             kept.append(fact)
     return [fact for fact in dict.fromkeys(facts) if fact in kept]

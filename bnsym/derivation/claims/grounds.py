@@ -8,9 +8,9 @@ from collections.abc import Iterator, Sequence
 from bnsym.derivation import figures
 from bnsym.derivation.claims import refutation_solution, shapes
 from bnsym.derivation.claims.declared import Impossible, has_numbers
-from bnsym.derivation.claims.facts import Fact
 from bnsym.derivation.claims.judgement import Judgement
 from bnsym.derivation.claims.proof import Prover, arbitrary
+from bnsym.derivation.independence.fact import Fact
 from bnsym.derivation.independence.paths import Survey
 from bnsym.derivation.independence.statement import Independence
 from bnsym.document import maths

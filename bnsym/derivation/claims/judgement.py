@@ -10,10 +10,10 @@ from bnsym import limits
 from bnsym.algebra.values import at_random, width
 from bnsym.derivation.claims import refutation, shapes
 from bnsym.derivation.claims.declared import Reckoning, has_numbers
-from bnsym.derivation.claims.facts import Fact
 from bnsym.derivation.claims.proof import Proof, Prover, arbitrary
 from bnsym.derivation.claims.refutation import QUICK, Refutation, fewest
 from bnsym.derivation.claims.search import Meeting, Price, meet, no_independence, simplest
+from bnsym.derivation.independence.fact import Fact
 from bnsym.errors import BnsymError
 from bnsym.kernel.rules import is_positive
 from bnsym.kernel.terms import Over, Power, ProofError, Term, Value, parts, subterms

@@ -8,8 +8,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple, TypeAlias
 
 from bnsym.derivation.claims import shapes
-from bnsym.derivation.claims.facts import Fact, conjunction
+from bnsym.derivation.claims.facts import conjunction
 from bnsym.derivation.claims.shapes import Edit, Leaf, canonical, complemented, leaves, opposite, quotient, variables
+from bnsym.derivation.independence.fact import Fact
 from bnsym.document.blocks import Text
 from bnsym.document.terms import show
 from bnsym.document.wording import agree, nodes, say, series

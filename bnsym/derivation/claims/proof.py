@@ -6,10 +6,10 @@ from collections.abc import Iterable
 
 from bnsym.derivation import tactics
 from bnsym.derivation.claims import shapes
-from bnsym.derivation.claims.facts import Fact
 from bnsym.derivation.claims.moves import Move, common
 from bnsym.derivation.claims.search import Meeting
 from bnsym.derivation.claims.shapes import canonical, variables
+from bnsym.derivation.independence.fact import Fact
 from bnsym.derivation.working import Working
 from bnsym.document.blocks import Step, Steps, Text
 from bnsym.document.derivation import Derivation, Line
@@ -45,7 +45,7 @@ class Prover:
     def lemma(self, fact: Fact) -> Working:
         """P(x | y, given) = P(x | given)."""
         if fact not in self._lemmas:
-            self._lemmas[fact] = working = Working(self.dag, P(indices(fact.x), indices(fact.y + fact.given)))
+            self._lemmas[fact] = working = Working(self.dag, P(indices(fact.x), indices((*fact.y, *fact.given))))
             tactics.reduce(working)
             working.drop(indices(fact.y))
         return self._lemmas[fact]

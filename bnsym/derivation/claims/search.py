@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from bnsym.derivation.claims import shapes
-from bnsym.derivation.claims.facts import Fact
 from bnsym.derivation.claims.moves import Moves, Route
+from bnsym.derivation.independence.fact import Fact
 from bnsym.kernel.terms import Over, P, Sum, Term, arguments, subterms
 from bnsym.model.network import Network
 

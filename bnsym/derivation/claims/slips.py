@@ -9,12 +9,13 @@ from typing import NamedTuple
 
 from bnsym.algebra.values import at_random, named_states
 from bnsym.derivation.claims import shapes
-from bnsym.derivation.claims.facts import Fact, conjunction
+from bnsym.derivation.claims.facts import conjunction
 from bnsym.derivation.claims.judgement import stand_in
 from bnsym.derivation.claims.proof import Prover
 from bnsym.derivation.claims.refutation import QUICK
 from bnsym.derivation.claims.search import meet
 from bnsym.derivation.claims.shapes import Leaf, complemented, edited, leaves, opposite, quotient, variables
+from bnsym.derivation.independence.fact import Fact
 from bnsym.derivation.independence.paths import Survey
 from bnsym.document.blocks import Text
 from bnsym.document.terms import show
@@ -88,7 +89,7 @@ def diagnose(network: Network, left: Term, right: Term, has_graph: bool) -> Slip
 def _unfounded(network: Network, left: Term, right: Term) -> list[Fact]:
     """Looks for a proof in which any independence may be used, at a price."""
     prover = network.derived(Prover)
-    meeting = meet(network, left, right, lambda fact: prover.price(fact) or _UNFOUNDED + len(fact.y + fact.x) / 10)
+    meeting = meet(network, left, right, lambda fact: prover.price(fact) or _UNFOUNDED + len((*fact.y, *fact.x)) / 10)
     return [fact for fact in meeting.facts if not prover.holds(fact)] if meeting else []
 
 

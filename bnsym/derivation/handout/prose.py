@@ -77,7 +77,7 @@ def _typeset(statement: s.Statement | None, network: Network) -> Inline | None:
             case s.Query(probability):
                 event, given_args, do = resolve.arguments(network, *probability)
                 return maths.Probability(*map(maths.capitals, (event, given_args, do)))
-            case s.Check((Symbol(name),)) if name in network.parents or name in network.labels.values():
+            case s.Check((Symbol(name),)) if name in network.parents or name in network.labelled:
                 return Variable(network.node(name))
         if expressions := _expressions(statement):
             return maths.joined(maths.EQUALS, map(show, resolve.claim(network, expressions)))

@@ -19,7 +19,7 @@ from bnsym.model.network import Network
 from bnsym.model.paths import Junction, Path, classify, shortest_paths
 from bnsym.model.separation import open_path, with_tails
 
-MOST_LISTED = 12
+MOST_LISTED, PATHS_SHOWN = 12, 6  # when the paths are the question, and when they support an answer
 _LONGEST_SHOWN = 12  # nodes of a path that is written out whole
 
 

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from bnsym.derivation import tactics
 from bnsym.derivation.answer import Answer, Scope
-from bnsym.derivation.independence.paths import MOST_LISTED, Survey, group
+from bnsym.derivation.independence.paths import MOST_LISTED, PATHS_SHOWN, Survey, group
 from bnsym.derivation.independence.witness import Witness
 from bnsym.derivation.working import Working
 from bnsym.document import maths
@@ -21,8 +21,6 @@ from bnsym.language import statements
 from bnsym.language.resolve import node_sets
 from bnsym.model import separation, tables
 from bnsym.model.network import Network
-
-_PATHS_SHOWN = 6
 
 
 class Independence(Answer):
@@ -98,7 +96,7 @@ class Independence(Answer):
         return {}
 
     def _survey(self, options: Options) -> Survey:
-        most = MOST_LISTED if options.detail == "full" else _PATHS_SHOWN
+        most = MOST_LISTED if options.detail == "full" else PATHS_SHOWN
         if most not in self._surveys:
             self._surveys[most] = Survey(self._dag, self.x, self.y, self.given, most)
         return self._surveys[most]

@@ -21,7 +21,6 @@ from bnsym.model.network import Network
 
 Setting = Mapping[str, str]
 _MOST_TERMS, _MOST_FACTORS = 6, 8  # written out in one cell
-_GUARD_DIGITS = 2  # so that a reader who repeats the last step gets the rounded answer
 
 
 class Unknown:
@@ -129,8 +128,8 @@ class Arithmetic:
     def number(self, value: Fraction) -> Shown:
         if self._fractions and numbers.is_short(value, 6):
             return Shown(numbers.fraction(value), True)
-        whole = numbers.rounded(value, self.digits + 2 * _GUARD_DIGITS)
-        return whole if whole.exact else numbers.rounded(value, self.digits + _GUARD_DIGITS)
+        whole = numbers.rounded(value, self.digits + 2 * numbers.GUARD_DIGITS)
+        return whole if whole.exact else numbers.rounded(value, self.digits + numbers.GUARD_DIGITS)
 
     def _piece(self, i: int, value: Fraction | None, setting: Setting, is_factor: bool) -> Shown:
         """A number, a table's formula, or the name of an earlier entry."""

@@ -14,7 +14,6 @@ from bnsym.derivation.working import Working
 from bnsym.document.maths import Braced, Math
 from bnsym.document.terms import show
 from bnsym.document.wording import say
-from bnsym.kernel.dag import Dag
 from bnsym.kernel.rules import Cancel, Condition, Marginalize
 from bnsym.kernel.terms import (
     Arg,
@@ -31,6 +30,7 @@ from bnsym.kernel.terms import (
     product,
     subterms,
 )
+from bnsym.model.interventions import cut
 
 MOST_NESTED = 3  # sums that are shown one inside another
 
@@ -58,9 +58,7 @@ class PosteriorProof:
     """`main` starts from the question or, where that has to be normalized, from the joint of target and evidence."""
 
     def __init__(self, inference: Inference) -> None:
-        self.inference, network = inference, inference.network
-        cut = {v: () if v in inference.forced else parents for v, parents in network.parents.items()}
-        self.dag = Dag(cut) if inference.do else network.dag
+        self.inference, self.dag = inference, cut(inference.network.dag, inference.forced)
         self.event, self.given, self.do = (tuple(args) for args in (inference.event, inference.given, inference.do))
         self.question = P(self.event, self.do + self.given)
         self.top = self._named(inference.numerator, "f")

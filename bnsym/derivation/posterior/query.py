@@ -12,6 +12,7 @@ from bnsym.derivation.answer import Answer, Needs, Scope
 from bnsym.derivation.posterior.proof import PosteriorProof
 from bnsym.derivation.posterior.result import Result
 from bnsym.derivation.posterior.solution import Solution
+from bnsym.derivation.values import symbol_fields, value_text
 from bnsym.document import maths
 from bnsym.document.blocks import Block, Paragraph, Text
 from bnsym.document.maths import Math
@@ -88,20 +89,12 @@ class Posterior(Answer):
 
     def fields(self, options: Options) -> dict[str, object]:
         formulas = [row.value for row in self.rows if row.value is not None and not isinstance(row.value, Fraction)]
-        entries = {symbol.name: symbol.entry for formula in formulas for symbol in formula.symbols if symbol.entry}
         fields: dict[str, object] = {
             "rows": [
-                {
-                    "event": event,
-                    "given": given,
-                    "value": value if value is None or isinstance(value, Fraction) else value.text(),
-                }
+                {"event": event, "given": given, "value": None if value is None else value_text(value)}
                 for event, given, value in self.rows
             ],
-            "symbols": {
-                name: {"var": entry.event[0].var, "state": entry.event[0][1], "given": dict(entry.given)}
-                for name, entry in entries.items()
-            },
+            "symbols": symbol_fields([symbol for formula in formulas for symbol in formula.symbols]),
         }
         if not self.inference.do:  # its lines are about the cut graph, so they are not equal in this network
             fields["derivation"] = self.proof.main.derivation(options.detail)

@@ -8,7 +8,7 @@ from functools import cached_property
 
 from bnsym.derivation.answer import Answer, Scope
 from bnsym.derivation.figures import draw
-from bnsym.derivation.independence.paths import Survey, route, why
+from bnsym.derivation.independence.paths import PATHS_SHOWN, Survey, route, why
 from bnsym.derivation.structure import listing, separators
 from bnsym.derivation.structure.adjustment import Adjustment
 from bnsym.derivation.working import Working
@@ -49,7 +49,7 @@ class Backdoor(Answer):
         return say("the effect of {} on {}", Variable(self.cause), Variable(self.effect))
 
     def _survey(self, z: Sequence[str]) -> Survey:
-        survey = Survey(self._cut, [self.cause], [self.effect], z, listing.PATHS_SHOWN)
+        survey = Survey(self._cut, [self.cause], [self.effect], z, PATHS_SHOWN)
         survey.dag = self.network.dag  # a collider's descendants are named as the reader sees them
         return survey
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 
 from bnsym.derivation.figures import draw
+from bnsym.derivation.independence.fact import Fact
 from bnsym.derivation.structure import listing
-from bnsym.derivation.structure.listing import Fact
 from bnsym.document import maths, numbers
 from bnsym.document.blocks import Block, Display, Figure, Table, Text
 from bnsym.document.maths import EQUALS, Math, Numeral, Variable

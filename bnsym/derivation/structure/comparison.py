@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator
 
 from bnsym.derivation.answer import Answer, Scope
 from bnsym.derivation.handout import givens
-from bnsym.derivation.independence.paths import Survey
+from bnsym.derivation.independence.fact import Fact
+from bnsym.derivation.independence.paths import PATHS_SHOWN, Survey
 from bnsym.derivation.structure import listing
-from bnsym.derivation.structure.listing import PATHS_SHOWN, Fact
 from bnsym.document.blocks import Block, Gallery, Text
 from bnsym.document.options import Options
 from bnsym.document.wording import paragraph, say

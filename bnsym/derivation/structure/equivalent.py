@@ -6,9 +6,9 @@ import itertools
 from collections.abc import Iterable, Iterator
 
 from bnsym.derivation.answer import Scope
+from bnsym.derivation.independence.fact import Fact
 from bnsym.derivation.structure import listing
 from bnsym.derivation.structure.comparison import Comparison, other_network
-from bnsym.derivation.structure.listing import Fact
 from bnsym.document.blocks import Block, Strong, Table, Text
 from bnsym.document.maths import Math, arrow
 from bnsym.document.options import Options

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 
 from bnsym.derivation.answer import Answer, Needs, Scope
+from bnsym.derivation.independence.fact import Fact
 from bnsym.derivation.structure.coin_example import CoinExample
-from bnsym.derivation.structure.listing import Fact
 from bnsym.document import maths
 from bnsym.document.blocks import Block, Items, Strong, Table, Text
 from bnsym.document.maths import Function, Math
@@ -153,7 +153,7 @@ class Implication(Answer):
 def ask(question: statements.Independence, scope: Scope) -> Implication:
     network = scope.network.copy()  # the claim may bring in a variable that no assumption has
     for name in (*question.x, *question.y, *question.given):
-        if name not in network.labels.values():
+        if name not in network.labelled:
             network.add_node(name)
     claim = Fact(*node_sets(network, question.x, question.y, question.given))
     answer = Implication(network, [Fact(*assumed[:3]) for assumed in scope.assumptions], claim, scope.positive)

@@ -7,8 +7,8 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 
 from bnsym.derivation.answer import Answer, Needs, Scope
+from bnsym.derivation.independence.fact import Fact
 from bnsym.derivation.structure import listing
-from bnsym.derivation.structure.listing import Fact
 from bnsym.document.blocks import Block, Inline, Table, Text
 from bnsym.document.maths import Variable
 from bnsym.document.options import Options

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import NamedTuple, TypeAlias, TypeVar
+from typing import TypeAlias, TypeVar
 
 from bnsym.derivation.figures import WHOLE, draw
 from bnsym.derivation.handout.givens import LARGEST_DRAWN
+from bnsym.derivation.independence.fact import Fact
 from bnsym.derivation.independence.paths import Survey, route, why
 from bnsym.document import maths
 from bnsym.document.blocks import Block, Edge, Figure, Inline, Table, Text
@@ -26,19 +27,8 @@ Row: TypeAlias = Sequence[Inline | Text]
 
 SETS = Limit(100, "minimal sets")
 _SAMPLE = 10
-PATHS_SHOWN = 6
 _PATHS_OF_EACH = 3
 ROWS = {"brief": 12, "normal": 24, "full": 200}  # of a table that has one for each node, edge or set
-
-
-class Fact(NamedTuple):
-    x: Sequence[str]
-    y: Sequence[str]
-    given: Sequence[str]
-
-    @property
-    def math(self) -> Math:
-        return maths.independent(self.x, self.y, self.given)
 
 
 def first(items: Iterable[T], limit: Limit) -> tuple[list[T], bool]:

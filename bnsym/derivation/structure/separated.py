@@ -7,10 +7,10 @@ from collections.abc import Iterable, Sequence
 from bnsym.derivation import tactics
 from bnsym.derivation.answer import Answer, Scope
 from bnsym.derivation.figures import draw
+from bnsym.derivation.independence.fact import Fact
 from bnsym.derivation.independence.paths import group
 from bnsym.derivation.independence.statement import prove
 from bnsym.derivation.structure import listing
-from bnsym.derivation.structure.listing import Fact
 from bnsym.document import maths
 from bnsym.document.blocks import Block, Text
 from bnsym.document.maths import Variable

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from bnsym.derivation.answer import Answer, Scope
 from bnsym.derivation.figures import draw
-from bnsym.derivation.independence.paths import Survey, group, route
+from bnsym.derivation.independence.paths import PATHS_SHOWN, Survey, group, route
 from bnsym.derivation.structure import listing
 from bnsym.document import maths
 from bnsym.document.blocks import Block, Table, Text, Trio
@@ -49,7 +49,7 @@ class Separators(Answer):
             yield draw(self._graph, asked=asked, highlighted=routes)
             yield from listing.constants(self.network, ignored=True)
             return
-        survey = Survey(dag, self.x, self.y, self.sets[0], listing.PATHS_SHOWN)
+        survey = Survey(dag, self.x, self.y, self.sets[0], PATHS_SHOWN)
         figure = survey.figure(self._graph)
         example = say("The set {} is shaded.", maths.set_of(self.sets[0]))
         yield listing.captioned(figure, example) if self.sets[0] else figure

@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bnsym.derivation.claims.facts import Fact
 from bnsym.derivation.claims.moves import Move
 from bnsym.derivation.claims.proof import Prover
 from bnsym.derivation.claims.search import Meeting
+from bnsym.derivation.independence.fact import Fact
 from bnsym.errors import BnsymError
 from bnsym.kernel.terms import ONE, Over, P, ProofError, State, Sum, Times, indices
 from bnsym.limits import LimitError
