@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import gc
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -155,4 +156,7 @@ def _report(notes: list[str]) -> None:
 def main() -> None:
     # Terms are trees, so collecting cycles finds nothing, and at the default rate it costs more as they grow.
     gc.set_threshold(1_000_000)
+    for stream, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, stream) is None:  # the caller closed it
+            setattr(sys, stream, open(os.devnull, mode, encoding="utf-8"))  # noqa: SIM115
     bnsym()

@@ -96,3 +96,12 @@ def test_a_remainder_that_was_never_typed_is_converted_too(extension, tmp_path):
     sheet = "A -> B; P(A) = 0.2; P(B | A) = 0.9; P(~B | ~A) = 0.9"
     assert run("convert", "-", out := tmp_path / f"out.{extension}", input=sheet).exit_code == 0
     assert '"9/13"' in run("solve", out, "-e", "P(+A | +B)", "--to", "json").stdout
+
+
+@pytest.mark.parametrize("closed", ["<&-", ">&-", "2>&-"])
+def test_a_closed_stream_is_an_empty_one(closed):
+    main = f'"{sys.executable}" -c "from bnsym.frontends.cli import main; main()"'
+    command = f'{main} solve - -e "A -> B; prove A _|_ B" {closed}'
+    result = subprocess.run(command, shell=True, input="", capture_output=True, text=True)
+    assert (result.returncode, result.stderr) == (1, "")
+    assert ("The claim is false." in result.stdout) == (closed != ">&-")
