@@ -1,4 +1,4 @@
-"""Every size past which bnsym refuses. docs/limits.md gives them to users."""
+"""Every size past which bnsym refuses. docs/reference/limits.md gives them to users."""
 
 from __future__ import annotations
 

@@ -15,7 +15,7 @@ from bnsym.language.statements import Question
 from tests import installed
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 BLOCK = re.compile(r"(?:<!-- file: (\S+) -->\n)?^```(\w*)\n(.*?)^```\n(?:\n?```text\n(.*?)^```\n)?", re.M | re.S)
 
 
@@ -61,7 +61,7 @@ def test_the_examples_run(page, tmp_path):
 
 
 def test_the_table_of_questions_has_a_working_example_of_each(tmp_path):
-    page, _, _ = (ROOT / "docs/questions.md").read_text("utf-8").partition("\n## ")
+    page, _, _ = (ROOT / "docs/reference/questions.md").read_text("utf-8").partition("\n## ")
     examples = [example.replace("\\|", "|") for example in re.findall(r"^\| `(.+?)` \|", page, re.M)]
     statements = [parsed.statement for parsed in parse("\n".join(examples))]
     assert {statement.name for statement in statements if isinstance(statement, Question)} == set(QUESTIONS)
@@ -80,7 +80,7 @@ def test_ci_runs_the_readmes_test_command():
 
 
 def test_the_table_of_limits_is_the_codes():
-    refusals = (ROOT / "docs/limits.md").read_text("utf-8").partition("\n## ")[0]
+    refusals = (ROOT / "docs/reference/limits.md").read_text("utf-8").partition("\n## ")[0]
     documented = re.findall(r"^\| .+? \| ([\d,]+ [a-z ]+?) \|", refusals, re.M)
     enforced = [f"{limit.most:,} {limit.unit}" for limit in vars(limits).values() if isinstance(limit, limits.Limit)]
     assert sorted(documented) == sorted(enforced)

@@ -1,4 +1,4 @@
-"""The Python API. docs/python.md explains it."""
+"""The Python API. docs/reference/python.md explains it."""
 
 from __future__ import annotations
 

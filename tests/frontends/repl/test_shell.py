@@ -13,7 +13,7 @@ from bnsym.frontends.repl.keyboard import Completions, Highlights
 from bnsym.frontends.repl.shell import Quit, Shell
 from bnsym.language.keywords import KEYWORDS
 
-TOUR = Path(__file__).parents[3] / "docs/tour.md"
+TOUR = Path(__file__).parents[3] / "docs/explore.md"
 
 
 @pytest.fixture(autouse=True)

@@ -11,7 +11,7 @@ from bnsym.frontends.tex.command import LATEXMKRC
 from bnsym.render.latex.document import preamble
 from tests.render import samples
 
-PAGE = (Path(__file__).parents[3] / "docs" / "latex-package.md").read_text(encoding="utf-8")
+PAGE = (Path(__file__).parents[3] / "docs/reference/latex-package.md").read_text(encoding="utf-8")
 DOCUMENTS = dict(re.findall(r"(?s)<!-- file: (\w+)\.tex -->\n```latex\n(.*?)```", PAGE))
 WAITING = "Run bnsym for this solution"
 needs_tex = pytest.mark.needs("pdflatex", "latexmk", "pdftotext")

@@ -74,7 +74,7 @@ def test_a_fragment_fits(host, tmp_path):
 @needs_tex
 def test_the_manuals_document_compiles(tmp_path):
     (source,) = re.findall(
-        r"```latex\n(.*?)```", (Path(__file__).parents[3] / "docs/output.md").read_text("utf-8"), re.S
+        r"```latex\n(.*?)```", (Path(__file__).parents[3] / "docs/reference/output.md").read_text("utf-8"), re.S
     )
     (tmp_path / "bnsym-preamble.tex").write_text(preamble(), "utf-8")
     (tmp_path / "solutions.tex").write_text(latex(samples.textbook(), fragment=True), "utf-8")
