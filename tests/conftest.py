@@ -1,4 +1,5 @@
 import os
+import sys
 import sysconfig
 
 from hypothesis import HealthCheck, settings
@@ -14,6 +15,9 @@ settings.load_profile("seeded")
 def pytest_configure(config):
     # The README's command does not activate the environment, and tests run the bnsym that is installed in it.
     os.environ["PATH"] = sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]
+    # Without bytecode, each of those processes would take a second to compile the package.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    sys.dont_write_bytecode = False
     config.addinivalue_line("markers", "needs(*programs, script): skipped where one is missing or broken, except in CI")
 
 

@@ -1,9 +1,10 @@
-"""Whether the programs that some tests need are there, and work."""
+"""Whether the programs and packages that some tests need are there, and work."""
 
 import os
 import shutil
 import subprocess
 from functools import cache
+from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -26,6 +27,11 @@ TRIAL = r"""\documentclass{exam}
 def require(lacking):
     if lacking:
         (pytest.fail if IN_CI else pytest.skip)(f"needs {lacking}")
+
+
+def peer(module):
+    """A module from the extra `peers`, which is large."""
+    return import_module(module) if IN_CI else pytest.importorskip(module, reason='needs pip install -e ".[peers]"')
 
 
 @cache

@@ -56,6 +56,8 @@ def test_the_examples_run(page, tmp_path):
             runnable = [command for command in commands if ".pdf" not in command or makes_pdfs()]
             assert_shown(expected, "".join(shell(command, tmp_path, stdin=subprocess.DEVNULL) for command in runnable))
     if python:
+        if "pgmpy" in "".join(python):
+            installed.peer("pgmpy")
         (tmp_path / "page.py").write_text("\n".join(python), "utf-8")
         shell(f'"{sys.executable}" page.py', tmp_path, (0,))
 

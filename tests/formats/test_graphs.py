@@ -1,8 +1,8 @@
 """The formats that hold only a graph."""
 
-import pygraphviz
 import pytest
 
+from tests import installed
 from tests.formats.common import read, refusal
 
 
@@ -48,7 +48,7 @@ def test_a_two_headed_arrow_is_a_hidden_parent_with_a_fresh_name(name, text):
 )
 def test_dot_gives_the_graph_that_graphviz_does(body):
     text = f"digraph {{ {body} }}"
-    graph, (network, _) = pygraphviz.AGraph(string=text), read(text, "a.gv")
+    graph, (network, _) = installed.peer("pygraphviz").AGraph(string=text), read(text, "a.gv")
     assert list(network.parents) == graph.nodes()
     assert set(network.dag.edges) == set(graph.edges())
 

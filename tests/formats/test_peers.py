@@ -3,16 +3,17 @@
 import itertools
 from functools import cache
 
-import pygraphviz
 import pytest
 from hypothesis import given, settings
 
 from bnsym import formats
+from tests import installed
 from tests.formats.common import garden, numbers, read, refusal, row
 from tests.formats.strategies import ODD, TYPICAL, networks
 
-gum = pytest.importorskip("pyagrum")
-readwrite = pytest.importorskip("pgmpy.readwrite")
+gum = installed.peer("pyagrum")
+pygraphviz = installed.peer("pygraphviz")
+readwrite = installed.peer("pgmpy.readwrite")
 
 
 @pytest.fixture

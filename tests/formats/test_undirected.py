@@ -2,12 +2,10 @@ from fractions import Fraction
 
 import networkx as nx
 import pytest
-from pgmpy.factors.discrete import DiscreteFactor
-from pgmpy.inference import VariableElimination
-from pgmpy.models import FactorGraph
 
 import bnsym
 from bnsym import formats
+from tests import installed
 
 MARKOV = "MARKOV\n3\n2 3 2\n2\n2 0 1\n2 2 1\n\n6\n1 2 3\n4 5 6\n\n6\n0.5 1 1e1\n2 0 1\n"
 CHAIN = "states A, B, C: low, high\npotential f(A, B) = 1, 2, 3, 4\npotential g(B, C) = 1/3, 1, 1, 3\n"
@@ -69,13 +67,15 @@ def test_each_format_gives_back_what_it_holds(tmp_path):
 def test_networkx_and_pgmpy_get_the_same_network():
     assert nx.is_isomorphic(bnsym.Network.from_networkx(nx.cycle_graph(5)).to_networkx(), nx.cycle_graph(5))
     net = bnsym.parse(CHAIN)
-    theirs = VariableElimination(net.to_pgmpy()).query(["A"], {"C": "high"}, show_progress=False).normalize(False)
+    elimination = installed.peer("pgmpy.inference").VariableElimination(net.to_pgmpy())
+    theirs = elimination.query(["A"], {"C": "high"}, show_progress=False).normalize(False)
     for ours in (net, bnsym.Network.from_pgmpy(net.to_pgmpy())):
         assert float(ours.probability({"A": "low"}, {"C": "high"})) == pytest.approx(theirs.get_value(A="low"))
 
 
 def test_a_factor_graph_of_pgmpy_is_read():
-    graph, factor = FactorGraph(), DiscreteFactor(["A", "B"], [2, 2], [1, 2, 3, 4])
+    graph = installed.peer("pgmpy.models").FactorGraph()
+    factor = installed.peer("pgmpy.factors.discrete").DiscreteFactor(["A", "B"], [2, 2], [1, 2, 3, 4])
     graph.add_edges_from([("A", factor), ("B", factor)])
     graph.add_factors(factor)
     assert float(bnsym.Network.from_pgmpy(graph).probability({"A": 1})) == 0.7

@@ -15,6 +15,7 @@ from sympy import Rational
 
 import bnsym
 from bnsym import BnsymError, Network
+from tests import installed
 
 CHAIN = bnsym.parse("A -> B -> C")
 p, q = sympy.symbols("p q")
@@ -174,8 +175,7 @@ def test_a_network_survives_a_file_and_networkx(tmp_path):
 
 
 def test_pgmpy_gives_the_same_posterior_both_ways():
-    from pgmpy.inference import VariableElimination
-
+    VariableElimination = installed.peer("pgmpy.inference").VariableElimination
     net, model = grades(), grades().to_pgmpy()
     exact = net.distribution("I", given={"G": "c"})
     theirs = VariableElimination(model).query(["I"], {"G": "c"}, show_progress=False)
@@ -184,10 +184,8 @@ def test_pgmpy_gives_the_same_posterior_both_ways():
 
 
 def test_a_pgmpy_table_is_read_by_the_names_of_its_parents_and_their_states():
-    from pgmpy.factors.discrete import TabularCPD
-    from pgmpy.models import DiscreteBayesianNetwork
-
-    model = DiscreteBayesianNetwork([("A", "C"), ("B", "C")])
+    TabularCPD = installed.peer("pgmpy.factors.discrete").TabularCPD
+    model = installed.peer("pgmpy.models").DiscreteBayesianNetwork([("A", "C"), ("B", "C")])
     rows = [[0.1, 0.2, 0.3, 0.4], [0.9, 0.8, 0.7, 0.6]]
     model.add_cpds(
         TabularCPD("A", 2, [[0.3333], [0.6666]], state_names={"A": ["x", "y"]}),

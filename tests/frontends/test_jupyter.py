@@ -1,13 +1,12 @@
 from fractions import Fraction
 from pathlib import Path
 
-import nbformat
 import pytest
 from IPython.core.interactiveshell import InteractiveShell
-from nbclient import NotebookClient
 
 from bnsym.errors import BnsymError
 from bnsym.frontends.jupyter import Notebook
+from tests import installed
 
 NETWORK = "A -> B\nstates B: x, y, z\nP(A) = 0.5\nP(B=x | A) = 0.1\nP(B=y | A) = 0.2"
 
@@ -47,10 +46,11 @@ def test_a_mistake_in_an_edited_cell_loses_nothing():
 
 
 def test_the_example_notebook_runs_and_shows_maths_and_figures(tmp_path, monkeypatch):
+    nbclient, nbformat = installed.peer("nbclient"), installed.peer("nbformat")
     monkeypatch.setenv("IPYTHONDIR", str(tmp_path))
     book = nbformat.read(Path(__file__).parents[2] / "examples/tour.ipynb", as_version=4)
     book.cells.append(nbformat.v4.new_code_cell("%%bnsym\nblanket Rian", metadata={"tags": ["raises-exception"]}))
-    NotebookClient(book, timeout=300, resources={"metadata": {"path": tmp_path}}).execute()
+    nbclient.NotebookClient(book, timeout=300, resources={"metadata": {"path": tmp_path}}).execute()
     *outputs, error = [output for cell in book.cells for output in cell.get("outputs", ())]
     assert {output.output_type for output in outputs} == {"display_data", "execute_result"}
     ours = [output.data for output in outputs if "text/html" in output.data]

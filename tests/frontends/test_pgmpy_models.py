@@ -2,12 +2,14 @@
 
 import pandas as pd
 import pytest
-from pgmpy import base, models
-from pgmpy.factors.continuous import LinearGaussianCPD
-from pgmpy.factors.discrete import TabularCPD
 
 import bnsym
 from bnsym import Network
+from tests import installed
+
+base, models = installed.peer("pgmpy.base"), installed.peer("pgmpy.models")
+LinearGaussianCPD = installed.peer("pgmpy.factors.continuous").LinearGaussianCPD
+TabularCPD = installed.peer("pgmpy.factors.discrete").TabularCPD
 
 
 @pytest.mark.parametrize("a, b", [("A", "B"), (1, 2), (("A", 0), ("A", 1))])

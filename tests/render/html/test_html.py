@@ -4,6 +4,7 @@ import pytest
 
 from bnsym.document.options import Options
 from bnsym.render import render
+from tests import installed
 from tests.render import samples
 
 pytestmark = pytest.mark.needs("chromium")
@@ -13,7 +14,7 @@ STICKING_OUT = """() => [document.documentElement, ...document.querySelectorAll(
 
 @pytest.fixture(scope="module")
 def browser():
-    with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
+    with installed.peer("playwright.sync_api").sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
 
 
