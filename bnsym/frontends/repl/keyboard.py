@@ -4,10 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
 from pathlib import Path
 
-from lark import Token, UnexpectedCharacters
 from prompt_toolkit import PromptSession
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion, PathCompleter
 from prompt_toolkit.document import Document
@@ -18,21 +16,13 @@ from prompt_toolkit.lexers import Lexer
 from bnsym.answers import evidence
 from bnsym.characters import SURROGATE, printable
 from bnsym.document.options import DETAILS
-from bnsym.errors import BnsymError
+from bnsym.frontends import typing_aids
 from bnsym.frontends.repl import guide
 from bnsym.frontends.repl.shell import Shell, command_in
-from bnsym.language.keywords import KEYWORDS, QUESTIONS, RESERVED
-from bnsym.language.parser import grammar
-from bnsym.language.writer import name_text, state_text
-from bnsym.render.notation import PRESETS
 
-_NAME = r"""(?:"(?:[^"\\]|\\.)*"|[^\W_][\w']*)"""
-_BEING_TYPED = re.compile(r"""(?P<before>(?:[^"]|"(?:[^"\\]|\\.)*")*?)(?P<word>"[^"]*|(?:[^\W_][\w']*)?)""")
-_LONGEST_COMPLETED = 2_000  # characters in a statement
 _LONGEST_PROMPT = 36
-_KEYWORD, _NODE = "bold ansimagenta", "ansicyan"
-_STYLES = {"NUMBER": "ansigreen", "PERCENT": "ansigreen", "PROSE": "italic", "_END": "ansibrightblack"}
-_STYLES |= dict.fromkeys(("RIGHT", "LEFT", "BOTH", "_INDEPENDENT", "_BAR"), "bold")
+_STYLES = {"keyword": "bold ansimagenta", "node": "ansicyan", "number": "ansigreen", "sign": "bold"}
+_STYLES |= {"prose": "italic", "comment": "ansibrightblack"}
 
 
 class Keyboard:
@@ -63,51 +53,24 @@ class Completions(Completer):
         line = document.current_line_before_cursor
         if file := re.match(r'\s*(?:(?:save|export)!?\s+"?|(?:load|data)\s+")(.*)', line):
             yield from PathCompleter(expanduser=True).get_completions(Document(file[1]), complete_event)
-        elif len(line) <= _LONGEST_COMPLETED and (typed := _BEING_TYPED.fullmatch(line)):
-            word = typed["word"]
-            for choice in dict.fromkeys(self._choices(typed["before"].rpartition(";")[2].lstrip())):
-                if choice.lstrip('"').casefold().startswith(word.lstrip('"').casefold()):
-                    yield Completion(choice, -len(word))
+        else:
+            word, choices = typing_aids.completions(line, self._choices)
+            yield from (Completion(choice, -len(word)) for choice in choices)
 
     def _choices(self, before: str) -> Iterable[str]:
-        session = self._shell.session
-        network, first = session.network, before.partition(" ")[0]
-        nodes = [*map(name_text, network.parents)]
-        if not before:
-            return [*nodes, *KEYWORDS, *guide.COMMANDS]
-        if first == "observe" or before.count("(") > before.count(")"):
-            if mention := re.search(rf"({_NAME})\s*=\s*$", before):
-                with suppress(BnsymError):
-                    return map(state_text, network.states[network.node(re.sub(r'^"|"$|\\(.)', r"\1", mention[1]))])
-                return ()
-            return nodes
         match before.split():
+            case []:
+                return [*typing_aids.words_after(self._shell.session, before), *guide.COMMANDS]
             case ["help"]:
                 return guide.TOPICS
             case ["example"]:
                 return guide.examples()
-            case ["why" | "latex" | "detail"]:
+            case ["why" | "latex"]:
                 return DETAILS
-            case ["forget", *_]:
-                partly = (v for piece in session.scope.evidence for v in evidence.about(piece))
-                return map(name_text, [*session.observed, *partly])
-            case ["remove"] if network.hidden:
-                return [*nodes, "hidden"]
-            case ["remove", "hidden", *_]:
-                return (name_text(v) for v in network.parents if v in network.hidden)
-            case ["notation", *_]:
-                return PRESETS
-            case ["assume", *_]:
-                return [*nodes, "positive"]
-            case words if [*words, "earlier_network"] in (line[: len(words) + 1] for line in QUESTIONS.values()):
-                return map(name_text, session.scope.networks)
-        inner = [word for line in QUESTIONS.values() if line[0] == first for word in line if word in RESERVED]
-        return [*nodes, *inner] if first in KEYWORDS else nodes
+        return typing_aids.words_after(self._shell.session, before)
 
 
 class Highlights(Lexer):
-    """A name is coloured once it is a node, so a misspelt one stands out."""
-
     def __init__(self, shell: Shell) -> None:
         self._shell = shell
 
@@ -116,19 +79,13 @@ class Highlights(Lexer):
 
     def _line(self, line: str) -> StyleAndTextTuples:
         if line.strip() != "?" and (command := command_in(line)):
-            return [(_KEYWORD, line[: command.end(2)]), ("", line[command.end(2) :])]
+            return [(_STYLES["keyword"], line[: command.end(2)]), ("", line[command.end(2) :])]
         pieces: StyleAndTextTuples = []
-        at, opens = 0, True
-        with suppress(UnexpectedCharacters):
-            for token in grammar().lex(line):
-                pieces += [("", line[at : token.start_pos]), (self._style(token, opens), str(token))]
-                at, opens = token.end_pos or 0, token.type == "_END"
+        at = 0
+        for start, end, kind in typing_aids.highlights(line, self._shell.session.knows):
+            pieces += [("", line[at:start]), (_STYLES[kind], line[start:end])]
+            at = end
         return [*pieces, ("", line[at:])]
-
-    def _style(self, token: Token, opens: bool) -> str:
-        if token.type != "NUMBER" and self._shell.session.knows(token.strip('"')):
-            return _NODE
-        return _KEYWORD if token in RESERVED or (opens and token in KEYWORDS) else _STYLES.get(token.type, "")
 
 
 class _TextHistory(FileHistory):
