@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import Any, TypeAlias
 from unicodedata import decomposition
 
-from lark import Token, Transformer, Tree, v_args
+from lark import Token, Tree
 
 from bnsym import limits, trees
 from bnsym.characters import PLAIN_DIGITS, RAISED_DIGITS
@@ -28,8 +28,16 @@ _MOST_MARKS = 1000
 TypedIndependence: TypeAlias = Independence | s.IndependenceAtValue
 
 
-@v_args(inline=True)
-class Builder(SamplingClauses, Transformer[Token, Any]):
+def build(rule: str, parts: list[Any]) -> Any:
+    """By the builder's method of that name. A question needs none."""
+    if method := getattr(_BUILDER, rule, None):
+        return method(*parts)
+    if rule.startswith("ask_"):
+        return s.Question(rule.removeprefix("ask_"), tuple(parts))
+    return Tree(rule, parts)
+
+
+class Builder(SamplingClauses):
     # These rules have just the fields of their statement.
     title, notation, network, load = s.Title, s.SetNotation, s.NewNetwork, s.Load
     label, position = s.SetLabel, s.SetPosition
@@ -37,12 +45,6 @@ class Builder(SamplingClauses, Transformer[Token, Any]):
     observe, undo = s.Observe, s.Undo
     nodes, given = s.AddGraph, s.GivenNodes
     mention, binder, bracketed, braced = Mention, Binder, Bracketed, edges.NamesInBraces
-
-    def __default__(self, rule: str, children: list[Any], meta: Any) -> Any:
-        """A question needs no method here."""
-        if rule.startswith("ask_"):
-            return s.Question(rule.removeprefix("ask_"), tuple(children))
-        return Tree(rule, children)
 
     def start(self, statement: s.Statement) -> s.Statement:
         return statement
@@ -371,6 +373,9 @@ class Builder(SamplingClauses, Transformer[Token, Any]):
             if not isinstance(piece, Token)
         ]
         return expressions.within_limit(terms[0] if len(terms) == 1 else Operation("+", tuple(terms)))
+
+
+_BUILDER = Builder()
 
 
 def _range_of_members(first: Any, last: Any) -> str | Mention | None:

@@ -26,7 +26,7 @@ from bnsym.language import (
     sampling,
     table_layout,
 )
-from bnsym.language.builder import Builder
+from bnsym.language.builder import build
 from bnsym.language.statements import AddGraph, Question, Remove, SetEntry, SetPotential, Statement
 from bnsym.parsers import lalr
 
@@ -78,9 +78,7 @@ class Parsed(NamedTuple):
 
 @cache
 def grammar() -> Lark:
-    lark = lalr("bnsym", lexer="basic", transformer=Builder())
-    lark.lexer = lark.parser.lexer  # or `lex` would build a new one at each call
-    return lark
+    return lalr("bnsym", "basic", build)
 
 
 def parse(text: str, file: str = "<input>", first_line: int = 1, usage: Usage = keywords.usage) -> Iterator[Parsed]:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import accumulate
 from typing import Any
 
-from lark import Token, Transformer, v_args
+from lark import Token
 
 from bnsym.errors import BnsymError
 from bnsym.kernel.terms import Over, Term
@@ -51,8 +51,7 @@ def type_words(tokens: Sequence[Token]) -> None:
             token.type = "NAME"
 
 
-@v_args(inline=True)
-class SamplingClauses(Transformer[Token, Any]):
+class SamplingClauses:
     """The builder's methods for these rules of the grammar. A clause gives some fields of a `TypedSampling`."""
 
     def sampling_method(self, *words: Token) -> str:
