@@ -68,6 +68,7 @@ class Session:
         self.items: list[Item] = []
         self.lines: list[ScriptLine] = []  # the statements that stand
         self.inputs: frozenset[Path] = frozenset()  # the files that were opened or loaded, even if that was undone
+        self.loaded_sessions: Mapping[Path, Session] = {}  # what ran in each file that a `load` names
         self._loaded: frozenset[Path] = frozenset()  # those of them whose statements are not among the lines
         self._checkpoints: list[_Checkpoint | None] = []  # one for each line
         self._scope = Scope(network or Network())
@@ -465,6 +466,7 @@ class Session:
         inner._loading = (*self._loading, path.resolve())
         inner.open(path, data)
         self._remember_loaded(inner.inputs)
+        self.loaded_sessions = {**self.loaded_sessions, path: inner}
         self._begin(_named(inner.network, path))
         if recipe := inner._scope.recipe:
             recipe.base.name = self.network.name

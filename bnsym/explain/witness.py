@@ -25,6 +25,13 @@ _MOST_WORKED = 12  # nodes of an example whose fractions are still short
 
 def blocks(witness: Witness, given: Sequence[str], detail: Detail, opening: str = "For example") -> Iterator[Block]:
     """`given` is all that the claim observes, on the path or off it."""
+    yield from _example(witness, given, detail, opening)
+    if members := witness.unshared(given):
+        template = "Here {} and {} do not share a table, so this shows only that the graph does not guarantee it."
+        yield paragraph(template, *map(Variable, members))
+
+
+def _example(witness: Witness, given: Sequence[str], detail: Detail, opening: str) -> Iterator[Block]:
     example = witness.contrast()
     recipe = _recipe(witness, [v for v in given if v not in witness.parents])
     if detail != "full" or len(witness.parents) > _MOST_WORKED:

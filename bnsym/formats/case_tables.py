@@ -76,9 +76,8 @@ class PastedCases(CaseTable):
     def read(self, fit: Fit) -> tuple[TextRow, Iterator[Batch]]:
         rows = self._rows
         top = max(range(len(rows[:_MOST_ABOVE])), key=lambda i: fit(rows[i].cells))
-        if fit([cell for row in rows[:_MOST_ABOVE] for cell in row.cells[:1]]) > fit(rows[top].cells) or (
-            len(rows) == 1 and fit(rows[0].cells[:1])
-        ):  # on its side
+        down, across = fit([cell for row in rows[:_MOST_ABOVE] for cell in row.cells[:1]]), fit(rows[top].cells)
+        if down > across or (len(rows) == 1 and down == across > 0):  # on its side
             columns = itertools.zip_longest(*(row.cells for row in rows), fillvalue="")
             return TextRow(next(columns), -1), iter([Batch([TextRow(c, -j) for j, c in enumerate(columns, 2)])])
         return rows[top], iter([Batch(rows[top + 1 :])])

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -48,6 +48,7 @@ def command(source: Path, out: Path, wanted: str | None, keep_what_ifs: bool) ->
         if not keep_what_ifs:
             network, left_out = _as_stated(versions)
             notes += [f"Left out {what}. To keep what-ifs, add --what-ifs." for what in left_out]
+            notes += _loaded_what_ifs(session, versions)
         notes += overwriting.write_network(out, network, session.inputs)
     for note in [*session.sheet().notes, *notes]:
         tell(f"note: {note}")
@@ -64,7 +65,7 @@ def _networks(session: Session) -> list[list[Version]]:
             stretches[-1].append(line)
     stretches = [lines for lines in stretches if lines]
     if len(stretches) <= 1:
-        return [[Version(session.network, [], session.scope.assumes)]]
+        return [[Version(session.network, session.lines, session.scope.assumes)]]
     replay = Session(ask=False)
     networks: list[list[Version]] = []
     for lines in stretches:
@@ -88,6 +89,16 @@ def _choose(networks: Sequence[list[Version]], wanted: str | None) -> tuple[list
     if wanted not in by_name:
         raise BnsymError(f"there is no network {wanted}", f"Choose from {listed(names)}.")
     return by_name[wanted], []
+
+
+def _loaded_what_ifs(session: Session, versions: Sequence[Version]) -> Iterator[str]:
+    """They stay, as the questions of the sheet that loads them are answered with them."""
+    for line in versions[0].edits:
+        if line.loaded and (inner := session.loaded_sessions.get(line.loaded)):
+            own = _networks(inner)[-1]
+            for what in _as_stated(own)[1]:
+                yield f"Kept {what}, as load takes {line.loaded.name} as it ends."
+            yield from _loaded_what_ifs(inner, own)
 
 
 def _first_potentials(versions: Sequence[Network]) -> tuple[Network, list[str]]:

@@ -172,11 +172,10 @@ class Editor:
         rows.check_sum(v, row, known)
         self._known[v, key] = known
         self.network.set_row(v, key, tuple(row))
-        if known == 1 and None in row:  # nothing is left for a formula
-            for formula in rows.formulas(row):
-                if root := rows.only_root(v, formula):
-                    self._force(*root)
-                    return
+        for formula in rows.left_nothing(v, row, known) if None in row else ():
+            if root := rows.only_root(v, formula):
+                self._force(*root)
+                return
 
     def _force(self, symbol: Symbol, value: Fraction) -> None:
         """Puts the only value that a symbol can have into every row."""

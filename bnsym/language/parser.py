@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import itertools
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -27,16 +26,10 @@ from bnsym.language import (
     table_layout,
 )
 from bnsym.language.builder import build
+from bnsym.language.keyword_places import is_keyword
 from bnsym.language.statements import AddGraph, Question, Remove, SetEntry, SetPotential, Statement
 from bnsym.parsers import lalr
 
-_ENDS_OF_A_QUESTION = ("STATE_LIST", "NAME", "STRING", "NUMBER", "RPAR", "RBRACE", "LEARN")
-_WITH_EVIDENCE = ("LIKELIEST", "MARGINALS")  # questions that may be one word, or have an = outside any bracket
-# An equation may start with a symbol of one of these names.
-_ALSO_SYMBOLS = (
-    "hidden", "exercise", "part", "detail", "dependent", "cliques", "factorgraph", "shared", "stationary", "likelihood",
-    "parents", "children", "ancestors", "descendants", "nondescendants", "topological",
-)  # fmt: skip
 _MARKS = (["[", "mark"], ["[", "point"])  # as in [2 marks], after a question
 Usage: TypeAlias = Callable[[str], str]
 
@@ -148,41 +141,6 @@ def as_signs(tokens: list[Token]) -> list[Token]:
     return signs
 
 
-def _is_keyword(tokens: list[Token], at: int) -> bool:
-    """Whether a word that can open a statement does so here. Anywhere else it is a name."""
-    following = tokens[at + 1].type if at + 1 < len(tokens) else ""
-    if following in lexing.AFTER_A_NODE:
-        return False
-    if tokens[at] == "sample":  # in a question about sampling, the words already have their types
-        return False
-    if tokens[at] == "by":  # after a whole question, and before a word; after an = it may be a symbol
-        depths = itertools.accumulate(map(diagnostics.depth_change, tokens))
-        is_formula = any(token.type == "_EQUALS" and not depth for token, depth in zip(tokens, depths))
-        is_formula &= all(token.type != "_INDEPENDENT" for token in tokens)
-        is_formula &= tokens[0].type not in _WITH_EVIDENCE
-        follows_a_question = at > 0 and tokens[at - 1].type in (*_ENDS_OF_A_QUESTION, *_WITH_EVIDENCE)
-        return (
-            follows_a_question
-            and not is_formula
-            and bool(following)
-            and tokens[at + 1].isalpha()
-            and tokens[at + 1] != "by"
-        )
-    if tokens[at] == "data":
-        return at == 0 and following in ("", "STRING")
-    if tokens[at] == "potential" and at == 0:
-        return following not in ("_EQUALS", "_POWER", "TIMES", "DIVIDED", "PLUS", "MINUS", "LPAR", "_P")
-    if tokens[at] == "let" and at == 0:
-        return tokens[-1].type != "QMARK"
-    if tokens[at] == "learn" and at == 0:
-        return all(token.type != "_EQUALS" for token in tokens) or (following == "_P" and tokens[-1].type != "QMARK")
-    if tokens[at] in _ALSO_SYMBOLS and at == 0:
-        return all(token.type != "_EQUALS" for token in tokens)
-    if tokens[at] == "hidden" and at == 1:
-        return tokens[0].type == "REMOVE" and following not in ("", "QMARK")
-    return at == 0
-
-
 def _statement(tokens: list[Token], whole: Source, usage: Usage) -> Parsed:
     source = Source(whole.file, whole.sheet, tokens[0].start_pos or 0, tokens[-1].end_pos or 0, whole.first_line)
     with source.blamed():
@@ -195,7 +153,7 @@ def _statement(tokens: list[Token], whole: Source, usage: Usage) -> Parsed:
     with source.blamed():
         try:
             for at, token in enumerate(tokens):
-                if token in keywords.KEYWORDS and not is_sampling and not _is_keyword(tokens, at):
+                if token in keywords.KEYWORDS and not is_sampling and not is_keyword(tokens, at):
                     token.type = "NAME"
                 depth += diagnostics.depth_change(token)
                 limits.NESTING.enforce(depth, "this term")

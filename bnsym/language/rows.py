@@ -9,7 +9,7 @@ from bnsym.errors import BnsymError
 from bnsym.kernel.terms import Plus, Symbol, Term
 from bnsym.language.writer import value_text
 from bnsym.model.network import Entry
-from bnsym.terms.formulas import as_term
+from bnsym.terms.formulas import as_term, symbols_in
 
 
 def checked_entry(value: Entry) -> Entry:
@@ -27,6 +27,22 @@ def sum_of_numbers(entries: Iterable[Entry | None]) -> Fraction:
 
 def formulas(row: Iterable[Entry | None]) -> list[Term]:
     return [entry for entry in row if entry is not None and not isinstance(entry, Fraction)]
+
+
+def left_nothing(v: str, row: Sequence[Entry | None], known: Fraction) -> list[Term]:
+    """The formulas that must be 0, as the rest of the row sums to 1. The rest may be formulas, such as p and 1 − p."""
+    rest = formulas(row)
+    if known < 1 and len(rest) > 2:
+        from bnsym.polynomials.rational_functions import simplified
+
+        total = simplified(Plus(tuple(rest)))
+        remaining = set() if isinstance(total, Fraction) else set(total.symbols)
+        cancelling = [formula for formula in rest if remaining.isdisjoint(symbols_in(formula))]
+        if cancelling and (spent := _constant(Plus(tuple(cancelling)))):
+            known, rest = known + spent, [formula for formula in rest if formula not in cancelling]
+    if known > 1:
+        raise BnsymError(f"this row of {v} sums to at least {value_text(known)[:80]}, not 1", about=v)
+    return rest if known == 1 else []
 
 
 def only_root(v: str, formula: Term) -> tuple[Symbol, Fraction] | None:

@@ -232,7 +232,8 @@ def _derivation(network: Network, asked: P, chains: Sequence[str], goal: Goal, a
         main = result
     else:
         grade = _graded(network, asked, main, goal)
-    if grade == RIGHT and not all(_holds(chain, network) for chain in (*aside, *chains) if chain not in main):
+    working = (chain for chain in (*aside, *chains) if chain not in main)
+    if grade == RIGHT and not all(derivations.holds(chain, network) for chain in working):
         return Grade(Fraction(1), "Right, but some working on the side is wrong or unreadable.", needs_review=True)
     return grade
 
@@ -249,7 +250,7 @@ def _graded(network: Network, asked: P, main: Sequence[str], goal: Goal) -> Grad
     check = derivations.checked(text, network)
     if shapes.canonical(check.terms[0]) != shapes.canonical(asked):  # bare names were read as all of their states
         check = derivations.checked(f"{question} = {text}", network)
-    if _PROPORTIONAL.search(text) and not _holds(f"{question} = {derivations.last_side(text)}", network):
+    if _PROPORTIONAL.search(text) and not derivations.holds(f"{question} = {derivations.last_side(text)}", network):
         goal = Goal(lambda terms: False, "it is not normalized")
     return derivations.graded(check, goal)
 
@@ -266,12 +267,6 @@ def _joined(chains: Sequence[str], asked: P, network: Network) -> str:
 
 def _something_else(asked: P) -> Grade:
     return for_review(f"It gives another probability than {derivations.probability_text(asked)}, which was asked.")
-
-
-def _holds(chain: str, network: Network) -> bool:
-    with suppress(BnsymError):
-        return derivations.checked(chain, network).holds
-    return False
 
 
 def _opens_with(chain: str, asked: P, network: Network) -> bool:

@@ -98,6 +98,12 @@ def checked(chain: str, network: Network) -> Check:
     return cast("Check", reading.asked(f"check {chain}", network))
 
 
+def holds(chain: str, network: Network) -> bool:
+    with suppress(BnsymError):
+        return checked(chain, network).holds
+    return False
+
+
 def graded(check: Check, goal: Goal) -> Grade:
     """Each step that gets somewhere earns its share, up to the first wrong one."""
     right = check.terms[: check.wrong_step]

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from fractions import Fraction
 
 from bnsym.graphs.separation import OpenPath
 from bnsym.kernel.counterexample import Counterexample
 from bnsym.kernel.evaluation import ConditionalTable
 from bnsym.kernel.terms import P, State, Term, free
-from bnsym.model.network import Network
+from bnsym.model.network import Network, SharedTable
 from bnsym.model.states import truth_pair
 
 
@@ -43,6 +43,16 @@ class Witness:
         event = (State(self.asked, self.pair(self.asked)[0]),)
         given = tuple(State(v, self._seen(v)) for v in self.observed)
         return self.refuting(*(P(event, (State(self.told, state), *given)) for state in self.pair(self.told)))
+
+    def unshared(self, idle: Iterable[str]) -> tuple[str, str] | None:
+        """Two members that share a table in the network, but not here. The `idle` nodes ignore their parents."""
+        firsts: dict[SharedTable, tuple[str, object]] = {}
+        for v in self.network.dag.sorted({*self.parents, *idle} & self.network.shared.keys()):
+            used = {self.network.parents[v].index(p): self.pair(p) for p in self.parents.get(v, ())}
+            first, rule = firsts.setdefault(self.network.shared[v], (v, (used, self.pair(v))))
+            if rule != (used, self.pair(v)):
+                return first, v
+        return None
 
     def pair(self, v: str) -> tuple[str, str]:
         """The two states that are used. The first stands for "they agree"."""

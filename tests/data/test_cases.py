@@ -170,3 +170,9 @@ def test_a_frame_may_be_cases_or_counts_and_a_gap_names_its_row():
         assert str(net.learn(data).table("B")) == "[[1/2, 1/2], [0, 1]]"
     with pytest.raises(BnsymError, match="in row 8 of the data, the value of A is missing"):
         net.learn(frame.assign(A=[1, None, 0]))
+
+
+@pytest.mark.parametrize("headings", ["A, B", "A B", "| A | B |\n|---|---|", "A, B, count"])
+def test_pasted_headings_with_no_cases_are_refused_as_such(headings):
+    with pytest.raises(BnsymError, match="no cases under these headings"):
+        Session().run(f"A -> B\ndata\n{headings}\nlearn")

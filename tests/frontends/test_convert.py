@@ -48,3 +48,12 @@ def test_each_network_of_a_sheet_can_be_had(convert):
 def test_a_network_that_is_not_there_is_not_written(tmp_path, sheet, options):
     assert run("convert", "-", tmp_path / "out.dot", *options, input=sheet).exit_code == 2
     assert not (tmp_path / "out.dot").exists()
+
+
+@pytest.mark.parametrize("rest", ["", "P(B | A) = 1; P(B)"])
+def test_the_what_ifs_of_a_loaded_sheet_are_kept_with_a_note(convert, tmp_path, rest):
+    (tmp_path / "inner.bn").write_text("A -> B; P(A) = 1/4; P(A); P(A) = 1/2")
+    (tmp_path / "middle.bn").write_text('load "inner.bn"')
+    network, notes = convert(f'load "{(tmp_path / "middle.bn").as_posix()}"; {rest}')
+    assert network.entry("A") == Fraction(1, 2)
+    assert "Kept the change of P(A=true) from 0.25 to 0.5, as load takes inner.bn as it ends." in notes

@@ -4,6 +4,7 @@ from fractions import Fraction
 
 import pytest
 
+import bnsym
 from bnsym.errors import BnsymError
 from bnsym.model import tables
 from bnsym.session import Session
@@ -57,3 +58,15 @@ def test_undo_frees_the_symbol():
     session.run("undo")
     assert [symbol.name for symbol in tables.user_symbols(session.network)] == ["p"]
     assert not session.sheet().notes
+
+
+@pytest.mark.parametrize("entries", [("p", "1 - p", "q", "2 r"), ("q", "p", "2 r", "1 - p")])
+def test_formulas_that_sum_to_one_leave_nothing_either(entries):
+    row = "; ".join(f"P(A={state}) = {entry}" for state, entry in zip("abcd", entries))
+    network = bnsym.parse(f"states A: a, b, c, d, e; {row}")
+    assert [network.entry({"A": state}) == 0 for state in "abcde"] == [*("p" not in entry for entry in entries), True]
+
+
+def test_formulas_that_sum_to_more_than_one_are_refused():
+    with pytest.raises(BnsymError, match=r"sums to at least 1\.2"):
+        bnsym.parse("states A: a, b, c, d; P(A=a) = q; P(A=b) = p; P(A=c) = 1.2 - p")

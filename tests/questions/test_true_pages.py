@@ -130,3 +130,20 @@ def test_a_path_between_sets_is_not_called_the_only_one():
 
 def test_a_path_through_a_constant_is_accounted_for():
     assert "K has only one state" in page("A -> K <- B; states K: only; A _|_ B")
+
+
+@pytest.mark.parametrize(
+    ("question", "apart"),
+    [
+        ("X[1] _|_ X[n]", ""),
+        ("let n = 4; X[1] _|_ X[4]", ""),
+        ("let n = 4; X[2] _|_ X[4]", "X₂ and X₃"),
+        ("let n = 4; X[1] _|_ X[2] | X[4]", "X₂ and X₄"),
+        ("let n = 4; P(X[4] | X[2]) = P(X[4])?", "X₂ and X₃"),
+    ],
+)
+def test_a_counterexample_says_where_it_leaves_a_shared_table(question, apart):
+    chain = "X[t-1] -> X[t] for t in 2..n\n"
+    shared = page(f"{chain}shared X\n{question}")
+    assert f"Here {apart} do not share a table" in shared if apart else "do not share" not in shared
+    assert "do not share" not in page(chain + question)
