@@ -11,7 +11,8 @@ from bnsym.frontends.tex.command import LATEXMKRC
 from bnsym.render.latex.document import preamble
 from tests.render import samples
 
-PAGE = (Path(__file__).parents[3] / "docs/reference/latex-package.md").read_text(encoding="utf-8")
+DOCS = Path(__file__).parents[3] / "docs"
+PAGE = (DOCS / "notes.md").read_text("utf-8") + (DOCS / "reference/latex-package.md").read_text("utf-8")
 DOCUMENTS = dict(re.findall(r"(?s)<!-- file: (\w+)\.tex -->\n```latex\n(.*?)```", PAGE))
 WAITING = "Run bnsym for this solution"
 needs_tex = pytest.mark.needs("pdflatex", "latexmk", "pdftotext")
@@ -80,12 +81,12 @@ def test_a_request_that_is_missing_or_from_another_version_is_explained():
 
 
 @needs_tex
-@pytest.mark.parametrize(("name", "words"), [("notes", "2. "), ("quiz", "Solution:"), ("talk", "blanket")])
+@pytest.mark.parametrize(("name", "words"), [("notes", "to 0.05"), ("quiz", "= 0.41"), ("talk", "blanket")])
 def test_the_manuals_documents_compile_under_latexmk(name, words):
     Path(f"{name}.tex").write_text(DOCUMENTS[name], encoding="utf-8")
     result = latexmk(name)
     assert result.returncode == 0, result.stdout
-    assert words in pages(name) and "Yes" in pages(name) and WAITING not in pages(name)
+    assert words in pages(name) and WAITING not in pages(name)
     assert "Overfull" not in Path(f"{name}.log").read_text(errors="replace")
 
 

@@ -73,11 +73,9 @@ def test_a_fragment_fits(host, tmp_path):
 
 @needs_tex
 def test_the_manuals_document_compiles(tmp_path):
-    (source,) = re.findall(
-        r"```latex\n(.*?)```", (Path(__file__).parents[3] / "docs/reference/output.md").read_text("utf-8"), re.S
-    )
+    source = re.search(r"(?s)```latex\n(.*?)```", (Path(__file__).parents[3] / "docs/notes.md").read_text("utf-8"))[1]
     (tmp_path / "bnsym-preamble.tex").write_text(preamble(), "utf-8")
-    (tmp_path / "solutions.tex").write_text(latex(samples.textbook(), fragment=True), "utf-8")
+    (tmp_path / "chain.tex").write_text(latex(samples.textbook(), fragment=True), "utf-8")
     assert "The only path is blocked" in typeset(source, tmp_path)
 
 
