@@ -1,7 +1,5 @@
 """What every question gives back."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -30,7 +28,7 @@ class Scope(NamedTuple):
     assumptions: tuple[Independence, ...] = ()
     positive: bool = False  # whether the distribution is assumed to be
     recipe: FamilyRecipe | None = None  # how a network with families is built at another size
-    data: CaseTable | None = None  # the latest cases, which outlast their network
+    data: "CaseTable | None" = None  # the latest cases, which outlast their network
     evidence: tuple[PartialEvidence, ...] = ()  # the events that were observed, and the likelihoods
     stand_ins: frozenset[str] = frozenset()  # the nodes that were added to stand for such evidence
 

@@ -1,7 +1,5 @@
 """Answers and prose, put together as one document."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 from itertools import takewhile

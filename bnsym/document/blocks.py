@@ -1,7 +1,5 @@
 """A solution is a short list of blocks. A renderer knows these and nothing of Bayesian networks."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Mapping, Sequence
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -115,7 +113,7 @@ class Figure(NamedTuple):
     pinned: Mapping[str, tuple[float, float]] = {}
     caption: Sequence[Inline] = ()
     hidden: Collection[str] = ()  # cannot be observed: drawn with a dashed rim
-    part_of: Figure | None = None  # a figure with at least these nodes and edges, whose layout this one takes
+    part_of: "Figure | None" = None  # a figure with at least these nodes and edges, whose layout this one takes
     factors: Collection[str] = ()  # those of the nodes that are factors, and are drawn as squares
     shading: str = ""  # what the shaded nodes are, for the legend, if not just observed
     highlights: str = ""  # what the highlighted edges are, for the legend, if it can say more than "path"
@@ -127,7 +125,7 @@ class Figure(NamedTuple):
     plates: Sequence[Plate] = ()
 
     @property
-    def whole(self) -> Figure:
+    def whole(self) -> "Figure":
         """The figure that decides the layout."""
         return self.part_of or self
 

@@ -1,7 +1,5 @@
 """The checked lines that a reader sees, as terms. The JSON gives them as they are."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """What the page has already shown, for a later solution to cite instead of working it out again."""
 
-from __future__ import annotations
-
 from fractions import Fraction
 from typing import NamedTuple, TypeAlias
 

@@ -1,7 +1,5 @@
 """How much a solution shows, and how it is set."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
 
 if TYPE_CHECKING:
@@ -29,7 +27,7 @@ class Options(NamedTuple):
     height: float | None = None  # LaTeX: of the text on a page or a frame, in points
     colour: bool = False
     first_number: int = 1
-    earlier: tuple[Earlier, ...] = ()  # set by the sheet, for each answer: what still holds of the answers above it
+    earlier: "tuple[Earlier, ...]" = ()  # set by the sheet, for each answer: what still holds of the answers above it
     certificates: bool = False  # JSON: with what `bnsym verify` replays
 
 

@@ -1,7 +1,5 @@
 """From a term to the formula that shows it: brackets, signs, and marks on its parts."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Mapping, Sequence
 from fractions import Fraction

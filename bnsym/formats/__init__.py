@@ -1,7 +1,5 @@
 """Other tools' network files. Every run imports this, so each format is imported only when it is met."""
 
-from __future__ import annotations
-
 import re
 from importlib import import_module
 from pathlib import PurePath

@@ -1,7 +1,5 @@
 """Network files that bnsym does not read. Each is named as what it is, with a way to a format that it does read."""
 
-from __future__ import annotations
-
 import re
 from typing import NamedTuple
 

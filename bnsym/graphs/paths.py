@@ -1,7 +1,5 @@
 """The paths between two sets of nodes, and what each trio on a path does."""
 
-from __future__ import annotations
-
 import heapq
 import itertools
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence

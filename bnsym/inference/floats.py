@@ -4,8 +4,6 @@ It only adds and multiplies numbers that are not negative, so nothing cancels. E
 can be from one, so a product that might underflow or overflow is never taken: a zero is exactly zero.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from decimal import Decimal

@@ -1,7 +1,5 @@
 """The plan of a variable elimination: what is multiplied, and what is taken out, in which order."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Mapping, Sequence
 from copy import copy
 from heapq import heapify, heappop, heappush

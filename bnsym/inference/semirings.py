@@ -4,8 +4,6 @@ The entries bring their own arithmetic. They may be integers, fractions, floats 
 with `*`, and for which 0 and 1 act as usual. Under a maximum they must not be negative.
 """
 
-from __future__ import annotations
-
 import operator
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple

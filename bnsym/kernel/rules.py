@@ -1,7 +1,5 @@
 """The rules. Each turns a term into one that is equal to it for all positive tables, or refuses."""
 
-from __future__ import annotations
-
 import itertools
 from collections import Counter
 from collections.abc import Mapping

@@ -1,7 +1,5 @@
 """Statements as they were typed. No name in them has been looked up yet."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -32,7 +30,7 @@ class StateList(str):
     repeats: bool  # it ends with dots
 
     @classmethod
-    def of(cls, states: Sequence[str], repeats: bool = False) -> StateList:
+    def of(cls, states: Sequence[str], repeats: bool = False) -> "StateList":
         listed = cls(f"({', '.join(states)})")
         listed.states, listed.repeats = states, repeats
         return listed
@@ -59,7 +57,7 @@ class TypedProbability(NamedTuple):
 @node
 class TypedSum(NamedTuple):
     names: Names
-    body: Expression
+    body: "Expression"
 
 
 @dataclass(frozen=True)
@@ -73,7 +71,7 @@ class ProductHead:
 @node
 class TypedProduct(NamedTuple):
     head: ProductHead
-    body: Expression
+    body: "Expression"
 
 
 @node
@@ -81,7 +79,7 @@ class Operation(NamedTuple):
     """− has one operand, / and ^ have two, and + and * have any number. <> makes a vector of its operands."""
 
     operator: Literal["+", "-", "*", "/", "^", "<>"]
-    operands: tuple[Expression, ...]
+    operands: "tuple[Expression, ...]"
 
 
 @node
@@ -90,14 +88,14 @@ class NamedFactor(NamedTuple):
 
     name: str
     arguments: tuple[Mention, ...] = ()
-    otherwise: Expression | None = None
+    otherwise: "Expression | None" = None
 
 
 @node
 class NamedPart(NamedTuple):
     """A part of a term, with the name that a brace gives it."""
 
-    body: Expression
+    body: "Expression"
     label: NamedFactor
 
 

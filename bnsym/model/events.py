@@ -1,7 +1,5 @@
 """Events that are more than one state of one node: G ≠ low, G ∈ {mid, high}, A or not B. And likelihoods."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any, NamedTuple, TypeAlias

@@ -1,7 +1,5 @@
 """A network's figure stands at the right, beside the questions that follow it. This chooses which of them."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Generic, NamedTuple, TypeVar
 

@@ -1,7 +1,5 @@
 """Lays out start = step = step for a width: what stands left of the signs, and where the reasons go."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from bnsym.document.blocks import Steps

@@ -1,7 +1,5 @@
 """Fits a table to a width: by wrapping its cells, else by splitting its columns, else as a list of its rows."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import NamedTuple
 

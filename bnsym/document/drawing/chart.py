@@ -1,7 +1,5 @@
 """A plot as lines and labels on a page, for TikZ and SVG to draw alike. Lengths are in pt, from the top left corner."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from itertools import cycle
 from typing import Literal, NamedTuple, TypeAlias

@@ -1,7 +1,5 @@
 """The graph that decides a figure's layout. Its nodes are numbered in the order in which they were typed."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import NamedTuple, TypeAlias

@@ -1,7 +1,5 @@
 """A figure as shapes on a page, for TikZ and SVG to draw alike. Lengths are in pt, from the top left corner."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple

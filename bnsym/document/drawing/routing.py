@@ -1,7 +1,5 @@
 """The line of each edge: straight if it can be, else the gentlest curve that touches no other node."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice, pairwise
 from typing import NamedTuple

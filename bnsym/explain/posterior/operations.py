@@ -1,7 +1,5 @@
 """How much arithmetic a posterior takes. Multiplying or adding k numbers is k − 1 operations, whatever they are."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from bnsym.document.blocks import Paragraph

@@ -1,7 +1,5 @@
 """Pieces of LaTeX whose heights are known, and how they are put together on a page or shared out among frames."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import Literal, NamedTuple
