@@ -36,7 +36,7 @@ def lalr(grammar: str, lexer: Any = "contextual", build: Callable[[str, list[Any
     del parser.grammar  # the tables were made from it
     if isinstance(parser.parser.lexer, BasicLexer):
         parser.lexer = parser.parser.lexer  # or `lex` would build a new one at each call
-        list(parser.lex(" "))  # which has it sort out its keywords
+        _ = parser.parser.lexer.scanner  # which is built at its first use
     with suppress(OSError, BnsymError):
         user_cache_path("bnsym", ensure_exists=True)
         files.write(path, _pickled(stamp) + _pickled(parser))

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from bnsym import files, formats, limits, overwriting, questions, trees
+from bnsym import files, formats, limits, questions, trees
 from bnsym.answers import printed_names
 from bnsym.answers.answer import Answer, Scope
 from bnsym.answers.outline import SheetOutline
@@ -17,9 +17,8 @@ from bnsym.characters import printable
 from bnsym.errors import BnsymError, listed, require_characters
 from bnsym.kernel.independence import Independence
 from bnsym.kernel.terms import Definition
-from bnsym.language import events, family_editor, family_names, repeated_values, script, what_ifs
+from bnsym.language import events, family_names, repeated_values, script, what_ifs
 from bnsym.language import statements as s
-from bnsym.language.editor import Editor
 from bnsym.language.parser import Source, parse
 from bnsym.language.resolve import node_sets
 from bnsym.language.script import ScriptLine
@@ -33,6 +32,7 @@ _NEED_NO_CHECKED_EDGES = (
 
 if TYPE_CHECKING:
     from bnsym.formats.case_tables import CaseTable
+    from bnsym.language.editor import Editor
 
 
 class Remark(Note):
@@ -142,6 +142,8 @@ class Session:
 
     def save(self, path: Path) -> None:
         """Writes a sheet that gives the same answers. It may replace the one that was opened, as it holds its lines."""
+        from bnsym import overwriting
+
         overwriting.protect_inputs(path, self._loaded)
         files.write(path, script.sheet_text(self.lines, path.parent))
 
@@ -232,13 +234,13 @@ class Session:
 
     def _is_entry(self, entry: s.SetEntry) -> bool:
         try:
-            Editor(self.network).apply(printed_names.resolved(entry, self.network, self.notation))
+            _editor_of(self.network).apply(printed_names.resolved(entry, self.network, self.notation))
         except BnsymError:
             return False
         return True
 
     def knows(self, name: str) -> bool:
-        return name in self.network.parents or name in self.network.labelled or family_editor.knows(self.network, name)
+        return name in self.network.parents or name in self.network.labelled or family_names.knows(self.network, name)
 
     def _catch_up(self, early: dict[str, list[ScriptLine]], names: Iterable[str]) -> None:
         for name in names:
@@ -336,10 +338,12 @@ class Session:
         return self.network if self.network.parents else self._edit().network
 
     def _edit(self) -> Editor:
-        self._editor = self._editor or Editor(self._scope.network)
+        self._editor = self._editor or _editor_of(self._scope.network)
         return self._editor
 
     def _change(self, edit: s.Edit) -> None:
+        from bnsym.language import family_editor
+
         if self._scope.assumes and isinstance(edit, s.AddGraph) and (edit.edges or edit.confounded):
             raise BnsymError("edges cannot be mixed with assume", "Start afresh with network Name.")
         if self._scope.assumes and (isinstance(edit, s.SetPotential) or (isinstance(edit, s.AddGraph) and edit.lines)):
@@ -482,6 +486,13 @@ class Session:
         self._edit().apply(s.AddGraph((*claim.x, *claim.y, *claim.given)))
         x, y, given = node_sets(self.network, claim.x, claim.y, claim.given)
         self._scope = self._scope._replace(assumptions=(*self._scope.assumptions, Independence(x, y, given)))
+
+
+def _editor_of(network: Network) -> Editor:
+    """Questions on a network from a file need none."""
+    from bnsym.language.editor import Editor
+
+    return Editor(network)
 
 
 def _apply(editor: Editor, edit: s.Edit) -> list[str]:

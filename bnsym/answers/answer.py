@@ -9,12 +9,12 @@ from bnsym.document.blocks import Document, Paragraph, Section
 from bnsym.document.options import Options, with_detail
 from bnsym.errors import BnsymError, did_you_mean, listed
 from bnsym.kernel.independence import Independence
-from bnsym.language.family_editor import FamilyRecipe
 from bnsym.model.events import PartialEvidence
 from bnsym.model.network import Network
 
 if TYPE_CHECKING:
     from bnsym.formats.case_tables import CaseTable
+    from bnsym.language.family_editor import FamilyRecipe
 
 _RANGES = {"digits": (1, 1000), "width": (20, 2000), "height": (100, 2000), "first_number": (0, 1_000_000)}
 _SET_BY_BNSYM = ("earlier", "overrides_detail")
@@ -27,7 +27,7 @@ class Scope(NamedTuple):
     networks: Mapping[str, Network] = {}  # earlier ones, by name
     assumptions: tuple[Independence, ...] = ()
     positive: bool = False  # whether the distribution is assumed to be
-    recipe: FamilyRecipe | None = None  # how a network with families is built at another size
+    recipe: "FamilyRecipe | None" = None  # how a network with families is built at another size
     data: "CaseTable | None" = None  # the latest cases, which outlast their network
     evidence: tuple[PartialEvidence, ...] = ()  # the events that were observed, and the likelihoods
     stand_ins: frozenset[str] = frozenset()  # the nodes that were added to stand for such evidence

@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 _MOST_PRIMES, _LONGEST_SYMBOL = 4, 4
-_OF_EVENTS = re.compile(r"\w (?:and|not) \w|[(|] ?not \w|[∧∩ᶜ]|\\(?:cap|land|wedge)\b|\^\{?c\b")
+_OF_EVENTS = lazy_pattern(r"\w (?:and|not) \w|[(|] ?not \w|[∧∩ᶜ]|\\(?:cap|land|wedge)\b|\^\{?c\b")
 _LOW_DIGITS = str.maketrans(LOWERED_DIGITS, "0123456789")
 _WITH_A_STATE = lazy_pattern(f"(.+?)([{RAISED_DIGITS}]+|(?<=^[a-z])[01])")  # b¹, or b1 as slides have it
 

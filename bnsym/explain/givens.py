@@ -11,7 +11,7 @@ from bnsym.document.maths import Math, Outcome, Variable
 from bnsym.document.options import Options
 from bnsym.document.terms import show
 from bnsym.document.wording import agree, cells, count, join, nodes, paragraph, say, series
-from bnsym.explain import compact_tables, undefined_rows
+from bnsym.explain import undefined_rows
 from bnsym.explain.figures import LARGEST_DRAWN, WHOLE, draw
 from bnsym.kernel.terms import Index, State, Symbol
 from bnsym.model import learnt_rows
@@ -168,6 +168,10 @@ def tables(network: Network, some: Sequence[str], options: Options) -> list[Bloc
 
 
 def _rules(network: Network, some: Iterable[str]) -> list[Text]:
+    if not network.compact:
+        return []
+    from bnsym.explain import compact_tables
+
     return [compact_tables.statement(network, v) for v in some if v in network.compact]
 
 
@@ -267,6 +271,8 @@ def is_large(network: Network, v: str, options: Options) -> bool:
 
 def table(network: Network, v: str, options: Options) -> Table:
     if isinstance(network.compact.get(v), NoisyOr):
+        from bnsym.explain import compact_tables
+
         return compact_tables.derived_table(network, v, options)
     (own, *parents), rows = model.written_as(network, v), model.table(network, v)
     columns = [(i, State(own, network.states[v][i])) for i in _columns(network, v)]

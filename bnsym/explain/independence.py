@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from bnsym.document import maths
 from bnsym.document.blocks import Block, Text
 from bnsym.document.maths import Variable
 from bnsym.document.options import Options
 from bnsym.document.wording import agree, continued, nodes, paragraph, say, series
-from bnsym.explain import factorization, proofs, witness
+from bnsym.explain import factorization, proofs
 from bnsym.explain.paths import MOST_LISTED, PATHS_SHOWN, Survey, group, route
 from bnsym.graphs import separation
 from bnsym.kernel.independence import Independence, proved_by
@@ -21,7 +22,9 @@ from bnsym.model.network import Network
 from bnsym.provers.independence import total_probability
 from bnsym.provers.proof import Proof
 from bnsym.provers.triplets import Triplet
-from bnsym.provers.witness import Witness
+
+if TYPE_CHECKING:
+    from bnsym.provers.witness import Witness
 
 _LONGEST_ORDER = 10  # nodes
 _MOST_NAMED = 8  # nodes of a blanket, or parents
@@ -174,6 +177,8 @@ class Account:
             yield paragraph("The last step holds because {} is an average of values that are all equal.", average)
 
     def refuted(self, example: Witness, holds_in_tables: bool = False) -> Iterator[Block]:
+        from bnsym.explain import witness
+
         x, y, given = self.claim
         example.refuting(*self.claim.sides)
         opening = "To see it fail with other numbers" if holds_in_tables else "For example"

@@ -5,16 +5,19 @@ from __future__ import annotations
 import itertools
 import re
 from collections.abc import Container, Iterator
+from typing import TYPE_CHECKING
 
 from lark import Token, Tree
 
 from bnsym.errors import BnsymError, did_you_mean, listed
 from bnsym.formats.draft import Draft, counted, not_a_chance_node
-from bnsym.formats.export import Export
 from bnsym.formats.renaming import restore
 from bnsym.formats.rows import split
 from bnsym.formats.syntax import branches, parse, start, tokens, without_comments
 from bnsym.model.network import GivenRow, Key
+
+if TYPE_CHECKING:
+    from bnsym.formats.export import Export
 
 _STRING = r'"[^"\n]*+"'
 _COMMENT = r"(?<!:)//.*|/\*[\s\S]*?(?:\*/|\Z)"  # a property may hold a bare URL

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import re
 import unicodedata
 from collections import Counter
@@ -66,6 +65,8 @@ def _spelled_letter(c: str) -> str:
 
 def record(*names: str) -> str:
     """The text of a comment: a node as written, perhaps one of its states as written, and the true name of the last."""
+    import json
+
     return _HEADING + re.sub("node|states|potential|data", _disguised, json.dumps(names))
 
 
@@ -78,6 +79,8 @@ def restore(draft: Draft, comment_mark: str) -> None:
     """Undoes the renaming that the file records. A record of a name that has since gone has no effect."""
     if _HEADING not in draft.text:
         return
+    import json
+
     true_names: dict[tuple[str, ...], str] = {}
     line = rf"(?m)^[ \t]*+{comment_mark} {_HEADING}(\[{_STRING}(?:, {_STRING}){{1,2}}\])"
     for found in re.finditer(line, draft.text):

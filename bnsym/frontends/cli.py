@@ -83,7 +83,6 @@ def solve(
     """Answer the questions in FILE: a .bn sheet, a network in another format, or - for standard input."""
     if file is None and not statements:
         raise click.UsageError("Give a FILE, - for standard input, or -e STATEMENT.")
-    from bnsym import overwriting
     from bnsym.answers.answer import checked_options
     from bnsym.frontends.opening import opened
 
@@ -109,6 +108,8 @@ def solve(
             sheet = session.sheet()
         output = progress.written(sheet, to, options)
     if out:
+        from bnsym import overwriting
+
         overwriting.write_solutions(out, output, session.inputs, any_questions=bool(sheet.answers))
     else:
         click.echo(output.encode() if isinstance(output, str) else output, nl=False)

@@ -40,11 +40,6 @@ def begins_a_family(edit: s.Edit) -> bool:
     return isinstance(edit, s.Let) or (isinstance(edit, s.AddGraph) and family_rules.is_rule(edit))
 
 
-def knows(network: Network, name: str) -> bool:
-    """Whether the name is that of a family, or of some of its members."""
-    return name.partition("[")[0] in network.members if network.families or "[" in name else False
-
-
 def edited(recipe: FamilyRecipe, editor: Editor, edit: s.Edit, apply: Apply) -> tuple[FamilyRecipe, Editor, list[str]]:
     """The recipe with one more edit, the editor of its network, and the nodes whose tables had to be dropped."""
     network = editor.network

@@ -29,6 +29,11 @@ class OutOfRange(BnsymError):
     """A member that the family does not have at this size."""
 
 
+def knows(network: Network, name: str) -> bool:
+    """Whether the name is that of a family, or of some of its members."""
+    return name.partition("[")[0] in network.members if network.families or "[" in name else False
+
+
 def has_members(statement: object) -> bool:
     return any(isinstance(part, s.Indexed | s.StateList | s.ProductHead) for part in trees.walk(statement))
 

@@ -12,6 +12,7 @@ from lark import Token
 
 from bnsym.language import logic, sentences
 from bnsym.language.diagnostics import depth_change
+from bnsym.patterns import lazy_pattern
 
 PROBABILITIES = ("P", "p", "Pr", "pr", "Prob", "prob", "ℙ", "𝑃", "𝑝", "𝐏")
 _QUESTIONS_OF_A_NODE = {
@@ -43,8 +44,8 @@ _NAMES = ("NAME", "STRING")
 _STARTS_OF_A_SET = (*_NAMES, "LBRACE")
 _ENDS_OF_AN_EVENT = (*_NAMES, "STATE_LIST", "NUMBER", "RBRACE", "RPAR", "_ARE_INDEPENDENT")
 _ONLY_IN_EVENTS = ("_BAR", "COMMA", "_EQUALS", "NOT", "AND", "ELLIPSIS", "_OVERLINE", *logic.SIGNS)
-_ONE_EVENT = re.compile(r"[-−]?[^\W\d]\w*['′]*(\^\{?[01]\}?)?")
-FACTOR_NAME = re.compile(r"(?:[fghmφτψχKCΛΩ]|phi|tau|psi|chi)(_?[0-9]+|[₀-₉]+)?")
+_ONE_EVENT = lazy_pattern(r"[-−]?[^\W\d]\w*['′]*(\^\{?[01]\}?)?")
+FACTOR_NAME = lazy_pattern(r"(?:[fghmφτψχKCΛΩ]|phi|tau|psi|chi)(_?[0-9]+|[₀-₉]+)?")
 _OF_EVENTS = ("OBSERVE", "LIKELIEST")  # statements in which names stand for events
 _NOTHING = Token("", "")
 

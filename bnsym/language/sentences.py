@@ -12,6 +12,7 @@ from typing import TypeAlias
 from lark import Token
 
 from bnsym.language.keywords import KEYWORDS
+from bnsym.patterns import lazy_pattern
 
 _LONGEST = 2000  # tokens
 _TYPES = {
@@ -62,8 +63,8 @@ _FORMS: tuple[tuple[str, tuple[str | int, ...]], ...] = (
     (rf"(?i:does|do) ({_NAMES}) d - separates? ({_NAME}) and ({_NAME})(?: \?)?", (2, "⫫", 3, "|", 1)),
     (rf"({_NAME}) (?:~|¬) (?i:bern|bernoulli) \( ({_NUMBER})\)", ("P(", 1, ")", "=", 2)),
 )
-_EDGE_SET = re.compile(rf"(?:E =|(?i:edges) [:=]) (?:\{{ |\[ )?{_PAIR}(?: , {_PAIR})*(?: \}}| \])?")
-_MODEL_STRING = re.compile(rf"(?:\[ {_NAME} (?:\| {_NAME} (?:: {_NAME} )*)?\] ?){{2,}}")  # bnlearn's [A][B|A]
+_EDGE_SET = lazy_pattern(rf"(?:E =|(?i:edges) [:=]) (?:\{{ |\[ )?{_PAIR}(?: , {_PAIR})*(?: \}}| \])?")
+_MODEL_STRING = lazy_pattern(rf"(?:\[ {_NAME} (?:\| {_NAME} (?:: {_NAME} )*)?\] ?){{2,}}")  # bnlearn's [A][B|A]
 _Sign: TypeAlias = Callable[[str], Token]
 
 

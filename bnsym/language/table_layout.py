@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import csv
 import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -187,6 +186,8 @@ def _may_be_a_case(text: str) -> bool:
 
 def _cells_of_a_case(line: str, separator: str) -> tuple[str, ...]:
     """A state may be <30, so brackets mean nothing here."""
+    import csv
+
     if separator in "│|":
         line = line.strip().removeprefix(separator).removesuffix(separator)
     elif separator == " ":

@@ -8,9 +8,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar
 
 from bnsym.answers.answer import About, Scope
-from bnsym.answers.certificates import declared_potentials, declared_tables
 from bnsym.answers.worked_question import Needs
-from bnsym.certificates.writing import Certificate
 from bnsym.document import maths
 from bnsym.document.blocks import Block, Paragraph, Text
 from bnsym.document.findings import Factorization, Finding, KnownValue
@@ -18,7 +16,7 @@ from bnsym.document.maths import Math
 from bnsym.document.options import Options
 from bnsym.document.wording import join, say, series
 from bnsym.errors import BnsymError
-from bnsym.explain import compact_tables, proofs, single_values, undefined_rows
+from bnsym.explain import proofs, single_values, undefined_rows
 from bnsym.explain.givens import is_large
 from bnsym.explain.posterior import open_entries, operations
 from bnsym.explain.posterior.enumeration import EnumerationSolution, is_natural
@@ -126,6 +124,8 @@ class Posterior(ValueAnswer):
         if options.detail != "brief" or open_entries.none_given(self.inference):
             yield preliminaries.figure()
         if self._is_from_noisy_or and (result.is_listed or not is_large(self.network, self.term.event[0].var, options)):
+            from bnsym.explain import compact_tables
+
             yield from compact_tables.derived_entries(self.network, list(map(result.probability, result.rows)), options)
         elif self._one_line(options):
             yield from map(Paragraph, filter(None, [preliminaries.shortcuts()]))
@@ -246,6 +246,9 @@ class Posterior(ValueAnswer):
         return () if self._enumeration else list(self.proof.theorem.context.definitions.values())
 
     def certificate(self) -> dict[str, object]:
+        from bnsym.answers.certificates import declared_potentials, declared_tables
+        from bnsym.certificates.writing import Certificate
+
         certificate = Certificate(self.network.model)
         numbers = dict(zip(("derivation", "theorem"), map(certificate.number, self._theorems())))
         if self.network.is_undirected:

@@ -13,12 +13,13 @@ from typing import NamedTuple
 from bnsym.characters import GREEK, LOWERED, PLAIN_DIGITS, printable
 from bnsym.document.blocks import Vocabulary
 from bnsym.kernel.families import Nodes
+from bnsym.patterns import lazy_pattern
 from bnsym.render.boxes import PRIME, Atom, Boxes, Scripts
 
 LONGEST = 3  # letters in a name that is printed as it is
 _MATHS = re.compile(r"([^\W\d_]+)(?:_?([0-9]+)|_([^\W_]+))?(['′]*)")
 _ALIKE = str.maketrans("ΑΒΕΖΗΙΚΜΝΟΡΤΥΧοАВЕКМНОРСТХаеорсухµℓ'’", "ABEZHIKMNOPTYXoABEKMHOPCTXaeopcyxμl′′")
-_READS_AS_FORMULA = re.compile(r"[,|=^¹²³⁰⁴-⁹]|^[-+−¬]")
+_READS_AS_FORMULA = lazy_pattern(r"[,|=^¹²³⁰⁴-⁹]|^[-+−¬]")
 _SUBSCRIPT_SIGN = re.compile("([−+:,])")
 _REMEMBERED = 1 << 15  # names: after an edge is added, all the others are served again
 _WORDS = re.compile(r"[A-Z]+(?![^\W\d_A-Z])|[^\W\d_][^\W\d_A-Z]*")

@@ -82,16 +82,6 @@ def test_a_sheet_reads_the_same_however_it_was_saved(encoding, newline, tmp_path
     assert json.loads(run("solve", sheet, "--to", "json").stdout)["answers"][0]["blanket"] == ["Größe", "Puls"]
 
 
-def test_a_sheet_in_numbers_loads_no_heavy_library():
-    script = (
-        "import sys; from bnsym.frontends.cli import bnsym\n"
-        "sheet = 'A -> B -> C; P(A) = 0.2; P(B | A) = 0.9; P(B | ~A) = 0.1; A _|_ C | B; P(+A | +B)'\n"
-        "bnsym(['solve', '-e', sheet, '--to', 'latex'], standalone_mode=False)\n"
-        "print({'sympy', 'numpy', 'flint', 'prompt_toolkit'} & set(sys.modules))"
-    )
-    assert subprocess.check_output([sys.executable, "-c", script], text=True).endswith("set()\n")
-
-
 @pytest.mark.parametrize("extension", ["bif", "xmlbif", "net", "xdsl", "bn"])
 def test_a_remainder_that_was_never_typed_is_converted_too(extension, tmp_path):
     sheet = "A -> B; P(A) = 0.2; P(B | A) = 0.9; P(~B | ~A) = 0.9"

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from bnsym.answers import certificates
 from bnsym.answers.answer import About, Answer, Scope
 from bnsym.document import maths
 from bnsym.document.blocks import Block, Display, Strong, Text
@@ -15,7 +14,7 @@ from bnsym.document.maths import Math
 from bnsym.document.options import Options
 from bnsym.document.wording import continued, paragraph, say
 from bnsym.errors import BnsymError
-from bnsym.explain import factorization, proofs, single_values
+from bnsym.explain import factorization, proofs
 from bnsym.explain.independence import Account
 from bnsym.graphs import separation
 from bnsym.kernel.independence import Independence, proved_by
@@ -25,12 +24,11 @@ from bnsym.language.resolve import node_sets
 from bnsym.language.statements import IndependenceAtValue
 from bnsym.model import tables
 from bnsym.model.network import Network
-from bnsym.provers import dependence
 from bnsym.provers.independence import prove
 from bnsym.provers.proof import Proof
-from bnsym.provers.witness import Witness
 
 if TYPE_CHECKING:
+    from bnsym.provers.witness import Witness
     from bnsym.questions.moralize import MoralIndependence
 
 
@@ -106,6 +104,8 @@ class IndependenceAnswer(Answer):
             return say("It follows from the factorization." if self.holds else "One counterexample is enough.")
         text = {"paths": account.by_paths, "markov": account.by_the_markov_property}.get(self.method, account.reason)()
         if (contrast := self._contrast(options)) and not self._worked(contrast, options):
+            from bnsym.explain import single_values
+
             values = (single_values.value(self.network, p, options) for p in contrast)
             return say("{} In these tables {}, but {}.", text, *values)
         if not self.holds and self.holds_in_tables:
@@ -154,6 +154,8 @@ class IndependenceAnswer(Answer):
             return None
         ends = witness.asked, witness.told
         if ends not in self._contrasts:
+            from bnsym.provers import dependence
+
             self._contrasts[ends] = dependence.contrast(self.network, self.statement, *ends)
         return self._contrasts[ends]
 
@@ -161,12 +163,16 @@ class IndependenceAnswer(Answer):
         """With their arithmetic, if both fit on a line."""
         if not self._is_worked(options):
             return []
+        from bnsym.explain import single_values
+
         lines = [single_values.worked(self.network, p, options) for p in contrast]
         return [line for line in lines if line] if all(lines) else []
 
     def witness(self, options: Options) -> Witness | None:
         if self.holds:
             return None
+        from bnsym.provers.witness import Witness
+
         walk = self._account(options).survey.walk
         if walk is None:
             raise ProofError("it is said to fail, and no path is open")
@@ -183,6 +189,8 @@ class IndependenceAnswer(Answer):
         return list(self.proof.theorem.context.definitions.values()) if self.holds else []
 
     def certificate(self) -> dict[str, object]:
+        from bnsym.answers import certificates
+
         return certificates.of_theorem(self.proof.theorem) if self.holds else certificates.of_model(self.network)
 
     @property

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator, Sequence
 from html import escape
-from importlib.resources import files
 from itertools import groupby
+from pathlib import Path
 
 from bnsym.characters import printable
 from bnsym.document import blocks
@@ -46,7 +46,7 @@ def write(document: Document, options: Options) -> Iterator[str]:
     title = escape(printable(document.title))
     if not options.fragment:
         yield _PAGE.format(title or "Worked solutions")
-    yield f'<div class="bnsym">\n<style>\n{files(__package__).joinpath("page.css").read_text("utf-8")}</style>\n'
+    yield f'<div class="bnsym">\n<style>\n{Path(__file__).with_name("page.css").read_text("utf-8")}</style>\n'
     if title:
         yield f"<h1>{title}</h1>\n"
     unfolded = options.fragment or sum(1 for section in document.sections if bool(section.verdict)) == 1

@@ -242,14 +242,14 @@ class LatexWriter:
 
     def plot(self, plot: Plot, width: float) -> list[Part]:
         from bnsym.document.drawing.chart import chart
-        from bnsym.render.latex import tikz
+        from bnsym.render.latex import tikz_plots
 
         x_label, y_label, *labels = map(prose, self.spell.plot_labels(plot))
         drawn = chart(plot, x_label, y_label, labels, width)
         while drawn.height > self.room.tallest_figure and width > 150:
             width *= 0.9
             drawn = chart(plot, x_label, y_label, labels, width)
-        return _shelved([Panel(tikz.plot(drawn), width, drawn.height)], width)
+        return _shelved([Panel(tikz_plots.plot(drawn), width, drawn.height)], width)
 
 
 def _key(key: str, width: float) -> tuple[str, float]:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
-from bnsym.document.drawing.chart import Chart, Dot, Label, Ruling, Shape, Trace
 from bnsym.document.drawing.geometry import HALO, Stroke, decimal, pieces
 from bnsym.document.drawing.layout import CROSS, PLATE_LABEL, Layout, Node
 from bnsym.document.drawing.message_arrows import NUMBER_SCALE
@@ -30,8 +29,6 @@ PREAMBLE = r"""\usepackage{tikz}
   bnsym curve/.style args={#1/#2/#3}{color={rgb,255:red,#1;green,#2;blue,#3}, line width=1.1pt, line join=round}}
 \newcommand{\bnsymfit}[2]{\resizebox{\ifdim\width>#1pt #1pt\else\width\fi}{!}{#2}}"""
 
-_ANCHORS = {"start": "mid west", "middle": "mid", "end": "mid east"}
-
 
 def picture(layout: Layout, labels: Mapping[str, str]) -> str:
     scale = decimal(layout.scale, 3)
@@ -39,8 +36,8 @@ def picture(layout: Layout, labels: Mapping[str, str]) -> str:
         return rf"\bnsymfit{{{decimal(layout.width)}}}{{\emph{{{layout.apology}}}}}"
     lines = [_node(node, labels[node.name], layout.scale) for node in layout.nodes]
     for plate in layout.plates:
-        size, foot = decimal(PLATE_LABEL * layout.scale, 3), _point(plate.label_at(layout.scale))
-        lines.append(rf"\draw[rounded corners=3pt] {_point(plate.low)} rectangle {_point(plate.high)};")
+        size, foot = decimal(PLATE_LABEL * layout.scale, 3), coordinate(plate.label_at(layout.scale))
+        lines.append(rf"\draw[rounded corners=3pt] {coordinate(plate.low)} rectangle {coordinate(plate.high)};")
         lines.append(rf"\node[scale={size}] at {foot} {{{labels[plate.name]}}};")
     for edge, stroke in layout.arrows:
         styles = [] if edge.style == "plain" else [f"bnsym {edge.style}"]
@@ -51,16 +48,16 @@ def picture(layout: Layout, labels: Mapping[str, str]) -> str:
     for number, stroke, at in layout.messages:
         head = decimal(0.7 * layout.scale, 2)
         lines.append(rf"\draw[bnsym highlighted, line width=.7pt, bnsym arrow={head}] {_stroke(stroke)};")
-        lines.append(rf"\node[scale={decimal(NUMBER_SCALE * layout.scale, 2)}] at {_point(at)} {{{number}}};")
+        lines.append(rf"\node[scale={decimal(NUMBER_SCALE * layout.scale, 2)}] at {coordinate(at)} {{{number}}};")
     for node in layout.nodes:
         if node.outlined:
             corner = complex(node.width, node.height) / 2 + HALO * layout.scale * (1 + 1j)
-            box = f"{_point(node.centre - corner)} rectangle {_point(node.centre + corner)}"
+            box = f"{coordinate(node.centre - corner)} rectangle {coordinate(node.centre + corner)}"
             lines.append(rf"\path[bnsym outline={decimal(corner.imag - 0.1)}] {box};")
         if node.cross is not None:
             size = decimal(2 * CROSS * layout.scale)
-            lines.append(rf"\node[bnsym cross={scale}, minimum size={size}pt] at {_point(node.cross)} {{}};")
-    return _environment(layout.width, layout.height, lines)
+            lines.append(rf"\node[bnsym cross={scale}, minimum size={size}pt] at {coordinate(node.cross)} {{}};")
+    return environment(layout.width, layout.height, lines)
 
 
 def _node(node: Node, label: str, scale: float) -> str:
@@ -78,47 +75,24 @@ def _node(node: Node, label: str, scale: float) -> str:
     if scale < 1:
         styles.append(f"scale={decimal(scale, 3)}")
     fitted = rf"\bnsymfit{{{decimal(node.label_width / scale)}}}{{{label}}}"
-    return rf"\node[{', '.join(styles)}] at {_point(node.centre)} {{{fitted}}};"
+    return rf"\node[{', '.join(styles)}] at {coordinate(node.centre)} {{{fitted}}};"
 
 
-def plot(chart: Chart) -> str:
-    return _environment(chart.width, chart.height, [_shape(shape) for shape in chart.shapes])
-
-
-def _shape(shape: Shape) -> str:
-    match shape:
-        case Ruling(lines, faint):
-            command = r"\path[bnsym grid]" if faint else r"\draw"
-            return f"{command} {' '.join(map(_polyline, lines))};"
-        case Trace(points, colour, dashes):
-            pattern = " ".join(f"{'off' if i % 2 else 'on'} {length}pt" for i, length in enumerate(dashes))
-            return rf"\draw[{_pen(colour)}, dash pattern={pattern}] {_polyline(points)};"
-        case Dot(centre, colour, radius):
-            return rf"\fill[{_pen(colour)}] {_point(centre)} circle[radius={radius}pt];"
-        case Label(text, at, anchor, room, upright, scale):
-            style = f"anchor={_ANCHORS[anchor]}, scale={scale}{'' if upright else ', rotate=90'}"
-            return rf"\node[{style}] at {_point(at)} {{\bnsymfit{{{decimal(room / scale)}}}{{{text}}}}};"
-
-
-def _pen(colour: str) -> str:
-    return "bnsym curve=" + "/".join(map(str, bytes.fromhex(colour)))
-
-
-def _environment(width: float, height: float, lines: Sequence[str]) -> str:
-    box = rf"\useasboundingbox (0,0) rectangle {_point(complex(max(0, width - 0.05), height))};"
+def environment(width: float, height: float, lines: Sequence[str]) -> str:
+    box = rf"\useasboundingbox (0,0) rectangle {coordinate(complex(max(0, width - 0.05), height))};"
     return "\n  ".join([r"\begin{tikzpicture}[bnsym figure]", box, *lines]) + "\n\\end{tikzpicture}"
 
 
-def _point(point: complex) -> str:
+def coordinate(point: complex) -> str:
     return f"({decimal(point.real)},{decimal(point.imag)})"
 
 
-def _polyline(points: Sequence[complex]) -> str:
-    return " -- ".join(map(_point, points))
+def polyline(points: Sequence[complex]) -> str:
+    return " -- ".join(map(coordinate, points))
 
 
 def _stroke(stroke: Stroke) -> str:
     if len(stroke) == 2:
-        return _polyline(stroke)
-    curves = (" .. controls {} and {} .. {}".format(*map(_point, piece[1:])) for piece in pieces(stroke))
-    return _point(stroke[0]) + "".join(curves)
+        return polyline(stroke)
+    curves = (" .. controls {} and {} .. {}".format(*map(coordinate, piece[1:])) for piece in pieces(stroke))
+    return coordinate(stroke[0]) + "".join(curves)

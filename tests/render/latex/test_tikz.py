@@ -6,7 +6,7 @@ import pytest
 from bnsym.document.blocks import Edge, Figure
 from bnsym.document.drawing.chart import chart
 from bnsym.document.drawing.layout import lay_out
-from bnsym.render.latex import tikz
+from bnsym.render.latex import tikz, tikz_plots
 from tests.figures import ASIA, PLOT, figure, names, sizes
 
 STYLES = Figure(
@@ -26,7 +26,7 @@ def test_pictures_compile_and_are_as_large_as_promised(tmp_path, options):
     huge = figure(">".join(map(str, range(500))))
     layouts = [(lay_out(f, sizes(f), 200, 200), names(f)) for f in (STYLES, figure(ASIA), WIDE, huge)]
     pictures = [tikz.picture(*pair) for pair in layouts] + [
-        tikz.plot(chart(PLOT, "$p$", "$q$", ["long " * 40, "b"], 200))
+        tikz_plots.plot(chart(PLOT, "$p$", "$q$", ["long " * 40, "b"], 200))
     ]
     body = "".join(
         rf"\sbox0{{{picture}}}\typeout{{size \the\wd0 \the\ht0}}\box0\newpage" + "\n" for picture in pictures
