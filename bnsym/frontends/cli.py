@@ -61,7 +61,7 @@ def bnsym(context: click.Context) -> None:
         context.invoke(import_module(_ELSEWHERE["repl"]).command)
 
 
-@bnsym.command()
+@bnsym.command(short_help="Write the worked solutions to a sheet.")
 @click.argument("file", required=False, type=_PATH)
 @click.option("-e", "statements", multiple=True, metavar="STATEMENT", help="Run this after FILE. May be repeated.")
 @click.option("-o", "out", type=_PATH, metavar="OUT", help="Write here, in the format of the extension.")
@@ -75,7 +75,7 @@ def bnsym(context: click.Context) -> None:
 @click.option("--notation", default="", metavar="NAME", help="koller, bishop, russell, pearl, or choices with commas.")
 @click.option("--digits", type=click.IntRange(1, 1000), default=4, metavar="N", help="Significant digits to round to.")
 @click.option(
-    "--width", type=click.FloatRange(20, 2000), metavar="W", help="Of a line: columns of text, points in LaTeX."
+    "--width", type=click.FloatRange(20, 2000), metavar="W", help="The line width: columns, or points in LaTeX."
 )
 def solve(
     file: Path | None, statements: tuple[str, ...], out: Path | None, to: str | None, notation: str, **settings: Any

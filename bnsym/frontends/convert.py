@@ -30,11 +30,11 @@ class Version(NamedTuple):
     assumes: bool
 
 
-@click.command("convert")
+@click.command("convert", short_help="Write a network in another tool's format.")
 @click.argument("source", metavar="IN", type=_PATH)
 @click.argument("out", type=_PATH)
 @click.option(
-    "--network", "wanted", metavar="NAME", help="Of a sheet's networks, by name or number. By default, the last."
+    "--network", "wanted", metavar="NAME", help="Which network to write, by name or number. By default, the last."
 )
 @click.option("--what-ifs", "keep_what_ifs", is_flag=True, help="Keep the changes that come after a question.")
 def command(source: Path, out: Path, wanted: str | None, keep_what_ifs: bool) -> None:

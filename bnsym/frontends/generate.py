@@ -24,18 +24,20 @@ MOST_VARIANTS = 10_000
 _PATH = click.Path(path_type=Path)
 
 
-@click.command("generate")
+@click.command("generate", short_help="Write a different sheet and key for each student.")
 @click.option("-o", "out", type=_PATH, metavar="DIR", required=True, help="The folder to write the set into.")
 @click.option("--variants", type=click.IntRange(1, MOST_VARIANTS), default=1, metavar="N", help="How many sheets.")
 @click.option("--seed", type=int, metavar="S", help="The same seed gives the same set. By default, a new one.")
 @click.option("--topics", multiple=True, metavar="A,B", help=f"Any of {', '.join(plan.TOPICS)}.")
-@click.option("--nodes", type=click.IntRange(plan.FEWEST_NODES, plan.MOST_NODES), metavar="N", help="In a network.")
-@click.option("--questions", type=click.IntRange(1, plan.MOST_QUESTIONS), metavar="N", help="On a sheet.")
+@click.option(
+    "--nodes", type=click.IntRange(plan.FEWEST_NODES, plan.MOST_NODES), metavar="N", help="Nodes per network."
+)
+@click.option("--questions", type=click.IntRange(1, plan.MOST_QUESTIONS), metavar="N", help="Questions per sheet.")
 @click.option("--difficulty", type=click.Choice(list(plan.LEVELS)), help="By default, medium.")
 @click.option("--story", is_flag=True, help="Give each network a setting, and its nodes names.")
 @click.option("--from", "sheet", type=_PATH, metavar="SHEET", help="Redraw the numbers and evidence of this sheet.")
 @click.option("--redraw-all", is_flag=True, help="With --from: redraw even what the prose may speak of.")
-@click.option("--title", metavar="TEXT", help="Of each sheet, before the number of the variant.")
+@click.option("--title", metavar="TEXT", help="The title, before the number of the variant.")
 @click.option("--to", "--format", "to", type=click.Choice(FORMATS), default="latex", help="By default, latex.")
 @click.option("--detail", type=click.Choice(DETAILS), help="How many steps the keys show.")
 @click.option("--notation", default="", metavar="NAME", help="As in bnsym solve.")

@@ -18,11 +18,11 @@ _PATH = click.Path(path_type=Path)
 _BATCH = 4  # submissions that a worker takes at once
 
 
-@click.command("mark")
+@click.command("mark", short_help="Mark a class's answers, and write feedback.")
 @click.argument("sheet", type=_PATH)
 @click.argument("folder", type=_PATH)
 @click.option("-o", "out", type=_PATH, metavar="OUT", help="The CSV to write. By default, standard output.")
-@click.option("--feedback", type=_PATH, metavar="DIR", help="For a file for each student. By default, beside OUT.")
+@click.option("--feedback", type=_PATH, metavar="DIR", help="The folder for feedback. By default, beside OUT.")
 @click.option("--jobs", type=click.IntRange(1, 61), metavar="N", help="Processes to use. By default, one a core.")
 @click.option("--force", is_flag=True, help="Replace the marks and the feedback that are there.")
 def command(sheet: Path, folder: Path, out: Path | None, feedback: Path | None, jobs: int | None, force: bool) -> None:

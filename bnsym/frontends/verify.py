@@ -17,7 +17,7 @@ from bnsym.errors import BnsymError, Place
 _FIX = "Write the file with bnsym solve SHEET --to json --certificates."
 
 
-@click.command("verify")
+@click.command("verify", short_help="Replay the proofs with the kernel alone.")
 @click.argument("file", type=click.Path(path_type=Path))
 def command(file: Path) -> None:
     """Replay the certificates in FILE, or - for standard input, with the kernel alone."""

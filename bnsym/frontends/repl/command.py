@@ -32,7 +32,7 @@ from bnsym.session import Session
 _GULP = 1 << 20  # bytes
 
 
-@click.command("repl")
+@click.command("repl", short_help="Explore a network one line at a time.")
 @click.argument("file", required=False, type=click.Path(path_type=Path))
 def command(file: Path | None = None) -> None:
     """Explore a network one line at a time, starting from FILE if it is given. It also reads from a pipe."""

@@ -20,7 +20,7 @@ push @generated_exts, 'bnreq';
 _ENDINGS = (".tex", ".bnreq", ".bnout")
 
 
-@click.command("tex")
+@click.command("tex", short_help="Solve the questions inside a LaTeX document.")
 @click.argument("document", required=False, type=click.Path(path_type=Path))
 @click.option("--init", is_flag=True, help="Write bnsym.sty and a latexmkrc into this folder, or beside DOCUMENT.")
 @click.option("--force", is_flag=True, help="With --init, replace a bnsym.sty that differs.")
