@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import copy
-import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -14,17 +13,18 @@ from bnsym.answers.answer import Answer, Scope
 from bnsym.answers.outline import SheetOutline
 from bnsym.answers.sheet import Exercise, Item, Note, Prose, Sheet
 from bnsym.characters import printable
-from bnsym.errors import BnsymError, listed, require_characters
+from bnsym.errors import BnsymError, require_characters
 from bnsym.kernel.independence import Independence
 from bnsym.kernel.terms import Definition
-from bnsym.language import events, family_names, repeated_values, script, what_ifs
+from bnsym.language import cycles, events, family_names, repeated_values, script, what_ifs
 from bnsym.language import statements as s
+from bnsym.language.early_lines import EarlyLines
 from bnsym.language.parser import Source, parse
 from bnsym.language.resolve import node_sets
 from bnsym.language.script import ScriptLine
 from bnsym.language.stray_words import StrayWords
 from bnsym.model.members import require_sizes
-from bnsym.model.network import Cycle, Network
+from bnsym.model.network import Network
 
 _NEED_NO_CHECKED_EDGES = (
     s.SetEntry | s.SetNoisyOr | s.SetLogical | s.Hidden | s.SetStates | s.SetLabel | s.SetPosition | s.ProseLine
@@ -182,55 +182,19 @@ class Session:
             self._check_edges()
 
     def _run_in_order(self, lines: Sequence[ScriptLine], words: StrayWords | None) -> None:
-        early: dict[str, list[ScriptLine]] = {}  # what was said of nodes that do not exist yet
+        early = EarlyLines(self.knows, self._add_node, self._execute)
         for i, group in enumerate(repeated_values.grouped(lines, self._is_entry), 1):
             if self.watch:
                 self.watch(f"Statement {i:,} of {len(lines):,}: {group[0].source.text}")
             line = repeated_values.joined([words.checked(each, self.network) for each in group] if words else group)
-            self._record(line, pending=bool(early))
-            statement = line.statement
-            if isinstance(statement, s.SetStates | s.SetLabel | s.SetPosition) and not self.knows(statement.node):
-                early.setdefault(statement.node, []).append(line)
-                continue
-            if isinstance(statement, s.Hidden):
-                for name in statement.nodes:
-                    early.setdefault(name, []).append(line._replace(statement=s.Hidden((name,))))
-                self._catch_up(early, filter(self.knows, statement.nodes))
-                continue
-            if isinstance(statement, s.SharedStates):
-                for name in statement.nodes:
-                    early.setdefault(name, []).append(line._replace(statement=s.SetStates(name, statement.states)))
-                self._catch_up(early, filter(self.knows, statement.nodes))
-                continue
-            if isinstance(statement, s.SetPotential):
-                for name in filter(early.__contains__, statement.scope):
-                    with line.source.blamed():
-                        self._edit().network.add_node(name)
-                    self._catch_up(early, [name])
-            elif isinstance(statement, s.SetEntry):
-                for mention in statement.probability.event + statement.probability.given:
-                    if mention.name in early:
-                        self._edit().network.add_node(mention.name)
-                        self._catch_up(early, [mention.name])
-            elif isinstance(statement, s.PastedTables):
-                for name in early.keys() & set(re.findall(r"\w+", line.source.text)):
-                    self._edit().network.add_node(name)
-                    self._catch_up(early, [name])
-            elif isinstance(statement, s.SetLogical):
-                self._execute(line._replace(statement=statement.graph))
-                self._catch_up(early, statement.graph.nodes)
-            elif not isinstance(statement, s.Edit | s.Presentation | s.SetNotation | s.Data):
-                self._catch_up(early, list(early))
-            self._execute(line)
-            if isinstance(statement, s.AddGraph):
-                self._catch_up(early, statement.nodes)
-                if self.network.families:
-                    self._catch_up(early, list(filter(self.knows, early)))
+            self._record(line, pending=bool(early.waiting))
+            early.run(line)
         if self.interactive and not self.network.edges and not self.network.families:
-            for name, waiting in early.items():  # at the prompt, the states of a joint table come a line before it
-                if isinstance(waiting[0].statement, s.SetStates):
-                    self._edit().network.add_node(name)
-        self._catch_up(early, list(early))
+            early.add_nodes_with_states()  # at the prompt, the states of a joint table come a line before it
+        early.release_all()
+
+    def _add_node(self, name: str) -> None:
+        self._edit().network.add_node(name)
 
     def _is_entry(self, entry: s.SetEntry) -> bool:
         try:
@@ -240,27 +204,12 @@ class Session:
         return True
 
     def knows(self, name: str) -> bool:
-        return name in self.network.parents or name in self.network.labelled or family_names.knows(self.network, name)
-
-    def _catch_up(self, early: dict[str, list[ScriptLine]], names: Iterable[str]) -> None:
-        for name in names:
-            for line in early.pop(name, ()):
-                self._execute(line)
+        return self.network.has(name) or family_names.knows(self.network, name)
 
     def _check_edges(self) -> None:
-        """A cycle is blamed on the statement that closed it."""
-        network, (graphs, self._unchecked) = self.network, (self._unchecked, [])
+        graphs, self._unchecked = self._unchecked, []
         if graphs:
-            with graphs[-1][1].blamed():
-                try:
-                    network.check_edges()
-                except Cycle as cycle:
-                    first: dict[tuple[str, ...], Source] = {}
-                    for graph, source in graphs:
-                        for edge in graph.edges:
-                            first.setdefault(tuple(network.labelled.get(v, v) for v in edge), source)
-                    cycle.place = next((first[edge].place() for edge in reversed(first) if edge in cycle.edges), None)
-                    raise
+            cycles.refuse(self.network, graphs)
 
     def _execute(self, line: ScriptLine) -> None:
         with line.source.blamed():
@@ -342,14 +291,14 @@ class Session:
         return self._editor
 
     def _change(self, edit: s.Edit) -> None:
-        from bnsym.language import family_editor
+        from bnsym.language import edit_notes, family_editor
 
         if self._scope.assumes and isinstance(edit, s.AddGraph) and (edit.edges or edit.confounded):
             raise BnsymError("edges cannot be mixed with assume", "Start afresh with network Name.")
         if self._scope.assumes and (isinstance(edit, s.SetPotential) or (isinstance(edit, s.AddGraph) and edit.lines)):
             raise BnsymError("an undirected network cannot be mixed with assume", "Start afresh with network Name.")
         is_factorization = isinstance(edit, s.AddGraph) and edit.is_whole
-        if is_factorization and (self._scope.assumes or any(self.network.parents.values())):
+        if is_factorization and (self._scope.assumes or self.network.has_arrows):
             fix = "To ask whether it holds, end it with ?. To give another network, start with network Name."
             raise BnsymError("this could be a question, or the factorization of a new network", fix, about="=")
         editor = self._edit()
@@ -361,22 +310,7 @@ class Session:
             self._scope, self._editor = self._scope._replace(recipe=recipe), editor
         else:
             dropped = family_editor.make(editor, edit, _apply)
-        dropped = list(dict.fromkeys(v.partition("[")[0] if editor.network.is_open else v for v in dropped))
-        for v in ruled:
-            if v in editor.network.tables and v not in editor.network.compact:
-                self.items.append(Note(f"An entry was changed, so {v} now has an ordinary table."))
-        while editor.look_alikes:
-            new, old = editor.look_alikes.pop(0)
-            self.items.append(Note(f"{new} is a new node, and not {old}: capitals matter in a name."))
-        for symbol, value in list(editor.forced.items())[forced_before:]:
-            self.items.append(Note(f"The numbers in a row already sum to 1, so {symbol.name} = {value}."))
-        if dropped:
-            tables = (
-                f"table of {dropped[0]} no longer fits and was"
-                if len(dropped) == 1
-                else f"tables of {listed(dropped)} no longer fit and were"
-            )
-            self.items.append(Note(f"The {tables} dropped."))
+        self.items += map(Note, edit_notes.side_effects(editor, ruled, forced_before, dropped))
         for claim in self._scope.assumptions if isinstance(edit, s.Remove) else ():
             for v in (*claim.x, *claim.y, *claim.given):
                 if not self.knows(v):
@@ -419,7 +353,7 @@ class Session:
             if v in network.hidden and v not in before:
                 self.items.append(Note(f"{v} is hidden. What follows supposes that it could be observed."))
         now = f"Observed: {evidence.summary(seen)}." if any(seen) else "Nothing is observed."
-        if self.ask and (network.is_undirected or any(network.parents.values())) and not (seen.partial or was_partial):
+        if self.ask and (network.is_undirected or network.has_arrows) and not (seen.partial or was_partial):
             now += " " + observations.consequences(network, before, self.observed)
         if self.interactive or not (seen.partial or was_partial):  # on a page, each question states such evidence
             self.items.append(Remark(now))
@@ -458,9 +392,8 @@ class Session:
 
     def _begin(self, network: Network) -> None:
         old, earlier, data = self.network, self._scope.networks, self._scope.data
-        self._scope, self._editor = Scope(network, {**earlier, old.name: old} if old.name else earlier), None
-        self._scope = self._scope._replace(data=data)
-        self.observed = {}
+        self._scope = Scope(network, {**earlier, old.name: old} if old.name else earlier, data=data)
+        self._editor, self.observed = None, {}
 
     def _load(self, path: Path) -> None:
         data = files.read_bytes(path)
@@ -478,7 +411,7 @@ class Session:
         self.items += map(Note, inner.sheet().notes)
 
     def _assume(self, claim: Independence | None) -> None:
-        if any(self.network.parents.values()) or self.network.is_undirected:
+        if self.network.has_arrows or self.network.is_undirected:
             raise BnsymError("assume cannot be mixed with edges", "Start afresh with network Name.")
         if claim is None:
             self._scope = self._scope._replace(positive=True)

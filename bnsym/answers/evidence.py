@@ -247,5 +247,5 @@ def _free_names(network: Network) -> Iterator[str]:
     for word in itertools.chain(_LETTERS, (f"E{number}" for number in itertools.count(1))):
         name = Name.of(word)
         is_printed = names.owner(name) or names.owner(name.lower()) or name.lower() in symbols
-        if not is_printed and word not in network.parents and word not in network.labelled:
+        if not is_printed and not network.has(word):
             yield word

@@ -31,9 +31,7 @@ _PAIRS_NAMED = 6
 def observe(network: Network, observed: Observed, mentions: Sequence[s.Mention]) -> Observed:
     (args,) = resolve.arguments(network, mentions)
     new = {**observed, **{arg.var: arg.state if isinstance(arg, State) else None for arg in args}}
-    fixed = {v: network.states[v].index(state) for v, state in new.items() if state is not None}
-    if not possibility.possible(network, fixed, fixed):
-        raise possibility.impossible(network, fixed)
+    possibility.require_possible(network, {v: state for v, state in new.items() if state is not None})
     return new
 
 

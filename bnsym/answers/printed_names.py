@@ -144,7 +144,7 @@ class _NameFinder:
         return self.network.derived(_name_table)
 
     def _is_exact(self, name: str) -> bool:
-        return name in self.network.parents or name in self.network.labelled
+        return self.network.has(name)
 
     def node(self, name: str) -> str | None:
         if self._is_exact(name):

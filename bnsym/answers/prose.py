@@ -120,7 +120,7 @@ def _typeset(statement: s.Statement | None, network: Network) -> Inline | None:
             case s.Question("probability", (probability, _)):
                 event, given_args, do = resolve.arguments(network, *probability)
                 return maths.Probability(*map(maths.capitals, (event, given_args, do)))
-            case s.Question("check", (Symbol(name),)) if name in network.parents or name in network.labelled:
+            case s.Question("check", (Symbol(name),)) if network.has(name):
                 return Variable(network.node(name))
         if expressions := _expressions(statement):
             return maths.joined(maths.EQUALS, map(show, resolve.claim(network, _as_entry(expressions, network))))

@@ -69,7 +69,7 @@ class CellReader:
         return ()
 
     def node(self, text: str) -> str:
-        if text in self.network.parents or text in self.network.labelled:
+        if self.network.has(text):
             return self.network.node(text)
         args = self._arguments(text)
         is_bare = len(args) == 1 and not self.events(text)

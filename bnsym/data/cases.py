@@ -95,7 +95,7 @@ class CaseReader:
         return self._headed[heading]
 
     def _find_node(self, heading: str) -> str:
-        if heading in self.network.parents or heading in self.network.labelled:
+        if self.network.has(heading):
             return self.network.node(heading)
         if heading.startswith("-"):  # as -a does
             return ""

@@ -130,7 +130,7 @@ def _queries(network: Network, probability: s.TypedProbability, same_nodes: bool
         ]
     found = {frozenset(given): given}
     for z in choices:
-        for states in itertools.islice(itertools.product(*(network.states[v] for v in z)), _MOST_SETTINGS):
+        for states in itertools.islice(network.settings(z), _MOST_SETTINGS):
             evidence = (*ranging, *(_spelt(network, mention) for mention in map(s.Mention, z, states)))
             found.setdefault(frozenset(evidence), evidence)
     return [s.TypedProbability(event, evidence, do) for evidence in found.values()]

@@ -156,7 +156,7 @@ class Template:
             return None
         joint, named = network.require_joint(), {network.node(m.name): m for m in probability.event}
         row = tuple(value for value in joint.values(network.states) if isinstance(value, Fraction))
-        keys = {key: i for i, key in enumerate(itertools.product(*(network.states[v] for v in joint.scope)))}
+        keys = {key: i for i, key in enumerate(network.settings(joint.scope))}
         choices = (network.states[v] if is_list else [_state(network, mention)] for v, mention in named.items())
         settings = (dict(zip(named, states)) for states in itertools.product(*choices))
         places = [keys[tuple(setting[v] for v in joint.scope)] for setting in settings]

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import itertools
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
 
@@ -57,7 +56,7 @@ def named(network: Network, state: State) -> Math:
 
 def _entries(network: Network) -> dict[tuple[str, ...], Fraction | Term]:
     joint = network.require_joint()
-    return dict(zip(itertools.product(*(network.states[v] for v in joint.scope)), joint.values(network.states)))
+    return dict(zip(network.settings(joint.scope), joint.values(network.states)))
 
 
 class TableWorking:

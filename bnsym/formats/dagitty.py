@@ -13,6 +13,7 @@ from bnsym.formats import adjacency
 from bnsym.formats.arrows import Arrows
 from bnsym.formats.draft import Draft
 from bnsym.formats.syntax import branches, parse, start, tokens
+from bnsym.language.writer import unquoted
 
 if TYPE_CHECKING:
     from bnsym.formats.export import Export
@@ -65,7 +66,7 @@ def _group(arrows: Arrows, tree: Tree[Token]) -> dict[str, None]:
     draft = arrows.draft
     if tree.data == "node":
         (name,) = tokens(tree)
-        draft.offset, v = start(name), re.sub(r'\\(["\\])', r"\1", name[1:-1]) if name[0] == '"' else str(name)
+        draft.offset, v = start(name), unquoted(name) if name[0] == '"' else str(name)
         draft.add_node(v)
         return {v: None}
     members: dict[str, None] = {}

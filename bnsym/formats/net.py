@@ -14,6 +14,7 @@ from bnsym.formats.export import Export
 from bnsym.formats.renaming import restore
 from bnsym.formats.rows import split
 from bnsym.formats.syntax import branches, parse, start, tokens, without_comments
+from bnsym.language.writer import unquoted
 
 _STRING = r'"(?:[^"\\]++|\\[\s\S])*+"?'
 _KEYWORDS = "net|class|node|potential|discrete|continuous|decision|utility|function|instance|temporal"
@@ -70,7 +71,7 @@ def _attributes(draft: Draft, block: Tree[Token]) -> dict[str, Token]:
 
 def _values(text: str) -> list[str]:
     found = re.findall(rf'{_STRING}|[^\s(),"]+', text)
-    return [re.sub(r'\\(["\\])', r"\1", word[1:-1]) if word[0] == '"' else word for word in found]
+    return [unquoted(word) if word[0] == '"' else word for word in found]
 
 
 def _node(draft: Draft, block: Tree[Token]) -> None:

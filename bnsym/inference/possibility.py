@@ -31,6 +31,12 @@ def possible(network: Network, fixed: Mapping[str, int], observed: Iterable[str]
     return bool(is_met)
 
 
+def require_possible(network: Network, observed: Mapping[str, str], forced: Mapping[str, str] = {}) -> None:
+    fixed = network.numbered({**forced, **observed})
+    if not possible(network, fixed, observed):
+        raise impossible(network, fixed, forced)
+
+
 def is_plainly_possible(network: Network, fixed: Mapping[str, int], observed: Iterable[str]) -> bool:
     """The same for a directed network, with no elimination. So False proves nothing."""
     constraints = _constraints(network, fixed, observed)

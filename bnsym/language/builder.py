@@ -20,6 +20,7 @@ from bnsym.language.diagnostics import NOT_SYMBOLS, for_opening
 from bnsym.language.expressions import Binder, Bracketed, Piece, bare
 from bnsym.language.sampling import SamplingClauses
 from bnsym.language.statements import Expression, Mention, Names, Operation, TypedProbability
+from bnsym.language.writer import unquoted
 from bnsym.model.events import Conjunction, Disjunction, ExclusiveOr
 from bnsym.terms.numerals import Written
 
@@ -70,11 +71,7 @@ class Builder(SamplingClauses):
         return s.SetStates(nodes[0], states) if len(nodes) == 1 else s.SharedStates(tuple(nodes), states)
 
     def potential(self, name: str, scope: Names, values: tuple[Expression, ...] | None) -> s.SetPotential:
-        match values:
-            case [Operation("<>", entries)]:
-                values = entries
-        _check_values(values or ())
-        return s.SetPotential(name, tuple(scope), values or ())
+        return s.SetPotential(name, tuple(scope), _row(values or ()))
 
     def prose(self, line: Token) -> s.ProseLine:
         key_only = line.startswith(">>")
@@ -104,7 +101,7 @@ class Builder(SamplingClauses):
 
     def name(self, token: Token) -> str:
         if token.type == "STRING":
-            return re.sub(r'\\(["\\])', r"\1", token[1:-1])
+            return unquoted(token)
         name = token.replace("′", "'").replace("’", "'")
         return s.Indexed(name) if "[" in name else name
 
@@ -259,10 +256,7 @@ class Builder(SamplingClauses):
             return graph
         if any(map(expressions.has_probability, values)):
             raise BnsymError("a table entry cannot contain a probability", fix, about="=")
-        if len(values) == 1 and isinstance(values[0], Operation) and values[0].operator == "<>":
-            values = values[0].operands
-        _check_values(values)
-        return s.SetEntry(left, values)
+        return s.SetEntry(left, _row(values))
 
     def probability(
         self, event: tuple[Mention, ...], conditions: tuple[Mention | list[Mention], ...] | None
@@ -305,10 +299,7 @@ class Builder(SamplingClauses):
         return s.SetLogical(child, event, self.family(child, parents))
 
     def likelihood(self, node: str, *values: Expression) -> s.SetLikelihood:
-        if len(values) == 1 and isinstance(values[0], Operation) and values[0].operator == "<>":
-            values = values[0].operands
-        _check_values(values)
-        return s.SetLikelihood(node, values)
+        return s.SetLikelihood(node, _row(values))
 
     def noisy_or(self, left: Expression, *arguments: tuple[Expression, Expression | None]) -> s.SetNoisyOr:
         usage = "It is written like this: P(C | A, B) = noisy_or(0.4, 0.8, leak=0.01)"
@@ -405,6 +396,15 @@ def _of_variables(claim: TypedIndependence, word: str) -> Independence:
         return claim
     name = next(mention.name for mention in claim.given if mention.state is not None)
     raise BnsymError(f"{word} takes variables, not states", f"Leave out the state of {name}.", about=name)
+
+
+def _row(values: tuple[Expression, ...]) -> tuple[Expression, ...]:
+    """They may be written as one vector."""
+    match values:
+        case [Operation("<>", entries)]:
+            values = entries
+    _check_values(values)
+    return values
 
 
 def _check_values(values: tuple[Expression, ...]) -> None:

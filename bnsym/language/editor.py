@@ -12,7 +12,7 @@ from bnsym.kernel.evaluation import states_of
 from bnsym.kernel.terms import Symbol, Term, Value
 from bnsym.language import compact_tables, joint_entries, potentials, resolve, rows
 from bnsym.language import statements as s
-from bnsym.language.writer import entry_text, name_text, value_text
+from bnsym.language.writer import entry_text, value_text
 from bnsym.model.network import Entry, Key, Network, SharedTable
 from bnsym.terms.formulas import symbols_in
 from bnsym.terms.shapes import replaced
@@ -220,9 +220,8 @@ class Editor:
         states, length = self.network.states[v], len(values)
         if mention.state is not None:
             raise BnsymError(f"one state of {v} cannot have a list of values", f"For a whole row, write {v} alone.")
-        if v not in self.network.declared and list(values) != [Fraction(1, 2)] * 2:  # then their order is no matter
-            fix = f"Add a line such as states {name_text(v)}: true, false, so that the order is clear."
-            raise BnsymError(f"a list of values needs a states line for {v}", fix, about=v)
+        if list(values) != [Fraction(1, 2)] * 2:  # or else their order is no matter
+            rows.require_listed_states(self.network, [v])
         if length != len(states):
             cause = f"{v} has {len(states)} states, but the list has {length} values"
             raise BnsymError(cause, f"Give one for each of {listed(states)}.", about=v)

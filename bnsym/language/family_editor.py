@@ -47,7 +47,7 @@ def edited(recipe: FamilyRecipe, editor: Editor, edit: s.Edit, apply: Apply) -> 
         recipe = recipe._replace(values=_values(recipe, edit, network))
         return recipe, _built(recipe, apply)[0], []
     recipe = recipe._replace(edits=(*recipe.edits, edit))
-    outgrows_sample = network.is_open and _largest_number([edit], network) + 2 > min(network.sizes.values())
+    outgrows_sample = network.is_open and _largest_number([edit]) + 2 > min(network.sizes.values())
     if begins_a_family(edit) or outgrows_sample or (network.is_open and isinstance(edit, s.AddGraph)):
         return recipe, *_built(recipe, apply)
     return recipe, editor, make(editor, edit, apply)
@@ -56,10 +56,7 @@ def edited(recipe: FamilyRecipe, editor: Editor, edit: s.Edit, apply: Apply) -> 
 def make(editor: Editor, edit: s.Edit, apply: Apply, is_new: bool = True) -> list[str]:
     """Makes an edit that may name members and ranges."""
     network = editor.network
-    if not network.families and not family_names.has_members(edit):
-        if isinstance(edit, s.Share):
-            family_entries.share(network, [network.node(v) for v in edit.nodes])
-            return []
+    if not network.families and not family_names.has_members(edit) and not isinstance(edit, s.Share):
         return apply(editor, edit)
     if isinstance(edit, s.AddGraph):
         return apply(editor, _graph(edit, network))
@@ -107,9 +104,7 @@ def _built(recipe: FamilyRecipe, apply: Apply) -> tuple[Editor, list[str]]:
     if letters <= recipe.values.keys():
         graphs = list(filter(family_rules.is_rule, graphs))
     network.families = families = family_rules.with_values(family_rules.families(graphs, letters), recipe.values)
-    sample = _LEAST_SAMPLE + 2 * _largest_number(
-        [edit for edit in recipe.edits if isinstance(edit, s.Edit)], network, families
-    )
+    sample = _LEAST_SAMPLE + 2 * _largest_number([edit for edit in recipe.edits if isinstance(edit, s.Edit)], families)
     network.sizes = {**dict.fromkeys(letters, sample), **recipe.values}
     family_rules.check_size(families, network.sizes)
     if network.is_undirected or any(graph.lines for graph in graphs):
@@ -143,7 +138,7 @@ def _add_members(network: Network, families: Families) -> None:
         network.add_node(f"{name}[{i}]")
 
 
-def _largest_number(edits: Sequence[s.Edit], network: Network, families: Families | None = None) -> int:
+def _largest_number(edits: Sequence[s.Edit], families: Families | None = None) -> int:
     """Of those in the indices."""
     named = [members.nodes_of(name.rstrip("'")) for name in trees.find(edits, s.Indexed)]
     rules = [

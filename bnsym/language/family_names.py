@@ -54,7 +54,7 @@ def written_out(statement: T, network: Network, values: Mapping[str, int] | None
 
 def meant(name: str, network: Network) -> Nodes | None:
     """The members that a name stands for: as H[t-1], as LaTeX's H_{t-1} or h_{t-1}, or as H₃."""
-    if name in network.parents or name in network.labelled:
+    if network.has(name):
         return None
     if not isinstance(name, s.Indexed) and not network.families:
         return None
@@ -198,7 +198,7 @@ class _MemberFinder:
         if not numbers and self._may_be_empty:
             return []
         if not numbers:
-            raise OutOfRange(f"the range {name} is empty", "Its first index must not exceed its last.", about=name)
+            raise _empty(name)
         missing = next((i for i in (numbers[0], numbers[-1]) if i not in family), None)
         if missing is not None:
             raise _out_of_range(f"{nodes.name}[{missing}]", family[min(family)], family[max(family)], name)
@@ -215,7 +215,7 @@ class _MemberFinder:
             if is_before or (end.letter == last.letter and end.offset > last.offset):
                 raise _out_of_range(f"{family}[{end}]", f"{family}[{first}]", f"{family}[{last}]", name)
         if span.first.letter == span.last.letter and span.first.offset > span.last.offset:
-            raise OutOfRange(f"the range {name} is empty", "Its first index must not exceed its last.", about=name)
+            raise _empty(name)
 
     def _mentions(self, mention: s.Mention) -> list[s.Mention]:
         names, state = self._names(mention.name), mention.state
@@ -247,6 +247,9 @@ class _MemberFinder:
 
 
 def _out_of_range(missing: str, first: str, last: str, typed: str) -> OutOfRange:
-    return OutOfRange(
-        f"the index of {missing} is out of range", f"The family runs from {first} to {last}.", about=typed
-    )
+    fix = f"The family runs from {first} to {last}."
+    return OutOfRange(f"the index of {missing} is out of range", fix, about=typed)
+
+
+def _empty(name: str) -> OutOfRange:
+    return OutOfRange(f"the range {name} is empty", "Its first index must not exceed its last.", about=name)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import itertools
 from collections.abc import Sequence
 
 from bnsym import limits
@@ -20,7 +19,7 @@ _OF_A_GRAPH = s.Remove | s.SetPotential | s.SetNoisyOr | s.SetLogical
 
 def has_room(network: Network) -> bool:
     """Whether it is a joint table, or nothing has been said of it but its nodes."""
-    return bool(network.joint) or not (any(network.parents.values()) or network.tables or network.is_undirected)
+    return bool(network.joint) or not (network.has_arrows or network.tables or network.is_undirected)
 
 
 def is_for_a_joint_table(network: Network, probability: s.TypedProbability) -> bool:
@@ -97,11 +96,9 @@ def _all_keys(network: Network, table: JointTable, mentions: Sequence[s.Mention]
     scope = [network.node(mention.name) for mention in mentions]
     if any(mention.state is not None for mention in mentions):
         raise BnsymError("a list of values is for the whole joint table", f"Write P({names_text(scope)}) = before it.")
-    if undeclared := [v for v in scope if v not in network.declared]:
-        fix = f"Add a line such as states {names_text(undeclared)}: true, false, so that the order is clear."
-        raise BnsymError(f"a list of values needs a states line for {listed(undeclared)}", fix, about=undeclared[0])
+    rows.require_listed_states(network, scope)
     if length != network.size(scope):
         cause = f"the joint table needs {network.size(scope):,} values, but the list has {length:,}"
         raise BnsymError(cause, f"Give one for each setting of {listed(scope)}, with {scope[-1]} changing fastest.")
     places = [scope.index(v) for v in table.scope]
-    return [tuple(key[i] for i in places) for key in itertools.product(*(network.states[v] for v in scope))]
+    return [tuple(key[i] for i in places) for key in network.settings(scope)]

@@ -7,9 +7,9 @@ from fractions import Fraction
 
 from bnsym import limits
 from bnsym.errors import BnsymError, listed
-from bnsym.language import resolve
+from bnsym.language import resolve, rows
 from bnsym.language import statements as s
-from bnsym.language.writer import names_text, value_text
+from bnsym.language.writer import value_text
 from bnsym.model.network import Entry, Network
 from bnsym.model.potentials import Potential
 
@@ -18,9 +18,7 @@ def checked(network: Network, name: str, names: s.Names, values: Sequence[s.Expr
     (scope,) = resolve.node_sets(network, names)
     if not values:
         return Potential(scope)
-    if undeclared := [v for v in scope if v not in network.declared]:
-        fix = f"Add a line such as states {names_text(undeclared)}: true, false, so that the order is clear."
-        raise BnsymError(f"a list of values needs a states line for {listed(undeclared)}", fix, about=undeclared[0])
+    rows.require_listed_states(network, scope)
     size = network.size(scope)
     limits.TABLE.enforce(size, f"the potential {name}")
     if len(values) != size:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from contextlib import suppress
 from fractions import Fraction
 
 from bnsym import limits, trees
@@ -23,6 +22,7 @@ from bnsym.language.statements import (
     TypedSum,
 )
 from bnsym.model.network import Entry, Network
+from bnsym.model.states import truth_pair
 from bnsym.terms.formulas import as_term
 
 
@@ -54,7 +54,7 @@ def claim(network: Network, expressions: Sequence[Expression], bare_is_true: boo
     true = {network.node(mention.name) for mention in mentions if mention.state is False}
     loose = set().union(*(_loose(network, expression) for expression in expressions))
     if bare_is_true:
-        true |= {v for v in loose if can_be_true(network, v)}
+        true |= {v for v in loose if truth_pair(network.states[v])}
     loose -= true
 
     def term(expression: Expression | NamedFactor, bound: Mapping[str, Index]) -> Term:
@@ -160,16 +160,9 @@ def _misplaced_vector() -> BnsymError:
     return BnsymError("a vector cannot stand here", "It is a whole row of a table, or part of a step in a check.")
 
 
-def can_be_true(network: Network, v: str) -> bool:
-    with suppress(BnsymError):
-        network.state(v, True)
-        return len(network.states[v]) == 2
-    return False
-
-
 def _unprimed(network: Network, name: str) -> str:
     """B′ is a second index over the node B."""
-    return name if name in network.parents or name in network.labelled else name.rstrip("′")
+    return name if network.has(name) else name.rstrip("′")
 
 
 def _key(network: Network, name: str) -> str:

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
-from bnsym.errors import BnsymError
+from bnsym.errors import BnsymError, listed
 from bnsym.kernel.terms import Plus, Symbol, Term
-from bnsym.language.writer import value_text
-from bnsym.model.network import Entry
+from bnsym.language.writer import names_text, value_text
+from bnsym.model.network import Entry, Network
 from bnsym.terms.formulas import as_term, symbols_in
 
 
@@ -19,6 +19,13 @@ def checked_entry(value: Entry) -> Entry:
         fix = f"For a percentage, write {shown}%." if 2 <= number <= 100 else ""
         raise BnsymError(f"{shown} is not a probability: it must lie between 0 and 1", fix, about=shown)
     return value if number is None else number
+
+
+def require_listed_states(network: Network, nodes: Iterable[str]) -> None:
+    """Before a list of values, whose order is never guessed."""
+    if undeclared := [v for v in nodes if v not in network.declared]:
+        fix = f"Add a line such as states {names_text(undeclared)}: true, false, so that the order is clear."
+        raise BnsymError(f"a list of values needs a states line for {listed(undeclared)}", fix, about=undeclared[0])
 
 
 def sum_of_numbers(entries: Iterable[Entry | None]) -> Fraction:

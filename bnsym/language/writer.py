@@ -34,6 +34,10 @@ def quoted(name: str) -> str:
     return '"' + re.sub(r'["\\]', r"\\\g<0>", name) + '"'
 
 
+def unquoted(text: str) -> str:
+    return re.sub(r'\\(["\\])', r"\1", text[1:-1])
+
+
 def names_text(names: Iterable[str]) -> str:
     return ", ".join(map(name_text, names))
 
@@ -121,8 +125,7 @@ def _lines(network: Network) -> Iterator[str]:
     for v in nodes:
         if v in network.declared:
             yield f"states {name_text(v)}: {', '.join(map(state_text, network.states[v]))}"
-    yield from (f"label {name_text(v)}: {name_text(label)}" for v, label in network.labels.items())
-    yield from (f"position {name_text(v)}: {x}, {y}" for v, (x, y) in network.positions.items())
+    yield from _labels_and_positions(network)
     if network.joint:
         for key, entry in network.joint.entries.items():
             setting = ", ".join(f"{name_text(v)}={state_text(state)}" for v, state in zip(network.joint.scope, key))
@@ -162,10 +165,15 @@ def _rules(network: Network, families: Families) -> Iterator[str]:
             yield f"shared {name_text(nodes.name)}"
         if nodes.span and last in network.tables and tables.written_as(network, last)[0] == last:
             members.require_sizes(network, f"writing out the separate tables of {nodes.name}")
-    yield from (f"label {name_text(v)}: {name_text(label)}" for v, label in network.labels.items())
+    yield from _labels_and_positions(network)
     for v in filter(network.tables.get, tables.distinct(network, network.parents)):
         names = [Indexed(u) if Nodes.of(u).span else u for u in tables.written_as(network, v)]
         yield from _entries(network, v, names)
+
+
+def _labels_and_positions(network: Network) -> Iterator[str]:
+    yield from (f"label {name_text(v)}: {name_text(label)}" for v, label in network.labels.items())
+    yield from (f"position {name_text(v)}: {x}, {y}" for v, (x, y) in network.positions.items())
 
 
 def _entries(network: Network, v: str, names: Sequence[str]) -> Iterator[str]:

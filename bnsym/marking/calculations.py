@@ -23,7 +23,7 @@ from bnsym.questions.solve.answer import Solved
 from bnsym.terms import shapes
 from bnsym.terms.theta import Theta
 
-_MOST_ROWS = 64
+MOST_ROWS = 64
 _ROUNDING = Fraction(1, 50)  # the share by which a side may be out, as some of its numbers may be rounded
 _PROPORTIONAL = re.compile(r"∝|\\propto")
 _OVER_ALL_STATES = re.compile(r"[∝α⟨<]|\\(propto|alpha|langle)|\[[0-9. ]+,")
@@ -68,7 +68,7 @@ def values(network: Network, expected: Sequence[Exact | None], text: str) -> Gra
     if any(value is None for value in expected):
         return RIGHT if _UNDEFINED.search(text) else wrong("The estimate is undefined.")
     numbers = [value for value in expected if isinstance(value, Fraction)]
-    if len(numbers) < len(expected) or len(numbers) > _MOST_ROWS:
+    if len(numbers) < len(expected) or len(numbers) > MOST_ROWS:
         return for_review("A formula, or a long table, is left to a person.")
     last = [_without_its_name(chain) for chain in _last_chains(text, len(numbers))]
     if len(last) < len(numbers) or not all(last):
@@ -115,12 +115,12 @@ def _of_potentials(answer: Posterior, chains: Sequence[str]) -> Grade:
     """`check` needs a directed network, so only the values and their arithmetic are marked."""
     network, rows = answer.network, [row for row in answer.rows if row.value is not None]
     pieces = [piece for piece in reversed(by_probability(chains)) if not _LISTED.search(piece)]
-    terms = [_row_term(answer, row) for row in rows[:_MOST_ROWS]]
+    terms = [_row_term(answer, row) for row in rows[:MOST_ROWS]]
     named = [next((piece for piece in pieces if _opens_with(piece, term, network)), "") for term in terms]
     if any(named) and not all(named):
         return for_review("It does not give every value that was asked for.")
     lines = named if all(named) else chains[-1:]
-    return values(Network.of({"X": []}), [row.value for row in rows], "\n".join(lines))
+    return values(Network(), [row.value for row in rows], "\n".join(lines))
 
 
 def by_probability(chains: Sequence[str]) -> list[str]:
@@ -138,8 +138,8 @@ def _without_its_name(chain: str) -> str:
 def _distribution(answer: Posterior, chains: Sequence[str]) -> Grade:
     """Its rows have equal shares. They may be named, listed in order, or derived all at once."""
     network, rows = answer.network, [row for row in answer.rows if row.value is not None]
-    if len(rows) > _MOST_ROWS:
-        return for_review(f"A table of over {_MOST_ROWS} rows is left to a person.")
+    if len(rows) > MOST_ROWS:
+        return for_review(f"A table of over {MOST_ROWS} rows is left to a person.")
     terms = [_row_term(answer, row) for row in rows]
     chains = by_probability(chains)
     listed = _listed_values(answer, chains[0]) if len(chains) == 1 else []
@@ -283,7 +283,7 @@ def _goal(network: Network, values: Sequence[Exact | None], is_table: bool = Fal
     if is_table or any(isinstance(symbol, Theta) for formula in formulas for symbol in formula.symbols):
         if formulas:
             return Goal(lambda terms: _is_in_entries(terms, network), "it does not end in the network's tables")
-        return Goal(lambda terms: not shapes.probabilities(terms[-1]), "it does not come to the numbers")
+        return Goal(lambda terms: not shapes.probabilities(terms[-1]), "it does not come to a number for each state")
 
     def is_reached(terms: Sequence[Term]) -> bool:
         last, (value,) = terms[-1], values
@@ -295,7 +295,7 @@ def _goal(network: Network, values: Sequence[Exact | None], is_table: bool = Fal
             return not has_one_digit or rounding.can_give(last, [value], rounding.half_unit_at_two_digits)
         return True
 
-    return Goal(is_reached, "it does not come to a value, with two significant digits or more")
+    return Goal(is_reached, "it does not come to a value with at least two significant digits")
 
 
 def _is_in_entries(terms: Sequence[Term], network: Network) -> bool:

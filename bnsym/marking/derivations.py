@@ -8,9 +8,12 @@ from contextlib import suppress
 from fractions import Fraction
 from typing import NamedTuple, cast
 
+from bnsym.document.blocks import Text
 from bnsym.document.options import Options
+from bnsym.document.terms import show
+from bnsym.document.wording import say
 from bnsym.errors import BnsymError
-from bnsym.kernel.independence import Independence
+from bnsym.explain.claims import in_tables
 from bnsym.kernel.terms import ONE, ZERO, Arg, Index, P, State, Symbol, Term, Value, subterms
 from bnsym.language import resolve
 from bnsym.language import statements as s
@@ -19,7 +22,6 @@ from bnsym.marking import reading
 from bnsym.marking.grade import RIGHT, Grade, in_words, wrong
 from bnsym.model.network import Network
 from bnsym.questions.check import Check
-from bnsym.questions.independence import IndependenceAnswer
 from bnsym.terms import shapes
 
 _CONTINUES = re.compile(r"\s*&?\s*(?:[=≈∝+*/×·]|\\approx|\\propto|\\end)")
@@ -90,10 +92,6 @@ def probability_text(p: P) -> str:
     return f"P({event} | {given})" if given else f"P({event})"
 
 
-def independence(answer: IndependenceAnswer) -> Independence:
-    return Independence(tuple(answer.x), tuple(answer.y), tuple(answer.given))
-
-
 def checked(chain: str, network: Network) -> Check:
     return cast("Check", reading.asked(f"check {chain}", network))
 
@@ -112,14 +110,29 @@ def graded(check: Check, goal: Goal) -> Grade:
     done = advances(right)
     if check.wrong_step:
         left = len(check.terms) - check.wrong_step
-        comment = in_words(check, check.verdict(Options()))
+        comment = in_words(check, _wrong_value(check) or check.verdict(Options()))
         had_the_result = done > 0 and isinstance(right[-1], Value) and goal.is_reached(right)
         return Grade(Fraction(done, done + left), comment, had_the_result or bool(check.conclusion_holds))
     if not done:
         return wrong("It only restates the question.")
     if isinstance(right[-1], Value):  # it is too rough to tell from a guess
         done = advances(right[:-1])
+    if len(right) == 2 and isinstance(right[-1], Value):
+        return wrong(f"{goal.lack.capitalize()}.")
     return Grade(Fraction(done, done + _STEPS_LEFT), f"Each step is right, but {goal.lack}.")
+
+
+def _wrong_value(check: Check) -> Text:
+    """Where the student has only numbers. Their first step is from what was asked, which they need not have written."""
+    found = check.wrong_evaluation
+    if not found or found.at or found.drifts or found.wrong_number or shapes.mentioned(*check.terms[1:]):
+        return []
+    before, after = found.sides
+    if check.wrong_step == 1:
+        return say("The value is {}, not {}.", *in_tables.results(found, Options()))
+    if isinstance(after, Value) and not isinstance(before, Value):
+        return say("{} comes to {}, not {}.", show(before), *in_tables.results(found, Options()))
+    return []
 
 
 def advances(terms: Sequence[Term], besides: Sequence[Term] = ()) -> int:

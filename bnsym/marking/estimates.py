@@ -9,11 +9,11 @@ from fractions import Fraction
 from bnsym.data.estimation import RowEstimate
 from bnsym.kernel.terms import P, State
 from bnsym.marking import calculations, derivations, reading
+from bnsym.marking.calculations import MOST_ROWS
 from bnsym.marking.grade import RIGHT, Grade, averaged, for_review, wrong
 from bnsym.model.network import Network
 from bnsym.questions.learn.answer import Learning
 
-_MOST_ROWS = 64
 _HAT = re.compile(r"\u0302|\\(?:wide)?hat\s*(?:\{\s*(\\?\w+)\s*\})?|(?<=P)(?:\^|_?(?:hat|MLE?|LAP)(?=\())")
 _THETA = re.compile(r"(?:θ|\\theta|theta)_\{((?:[^{}]|\{[^{}]*\})*)\}")
 _UNDEFINED = re.compile(r"(?i)\b(?:undefined|not defined|no data|no cases?|unknown|nan)\b|(?<![\d.])0\s*/\s*0(?![\d.])")
@@ -25,8 +25,8 @@ _NAMED = re.compile(r"(?P<name>\W*[Pp]r?\([^()]*\))\s*(?:is\b|:)?(?P<rest>.*)", 
 def grade(answer: Learning, text: str) -> Grade:
     """Each entry is named, as in P(+b | +a) = 4/5, or the values are listed in the order of the key's table."""
     rows, entries = answer.estimation.rows, answer.table.entries
-    if len(rows) > _MOST_ROWS or any(not isinstance(entry.value, Fraction | None) for entry in entries):
-        return for_review(f"Formulas, and over {_MOST_ROWS} rows, are left to a person.")
+    if len(rows) > MOST_ROWS or any(not isinstance(entry.value, Fraction | None) for entry in entries):
+        return for_review(f"Formulas, and over {MOST_ROWS} rows, are left to a person.")
     text = _THETA.sub(r"P(\1)", _HAT.sub(r"\1", text))
     chains = derivations.chains(re.sub(r"(?:,|\band)\s*(?=Pr?\()", "\n", text))
     named = [found for found in map(_NAMED.match, chains) if found]

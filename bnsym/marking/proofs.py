@@ -23,7 +23,7 @@ def equation(network: Network, left: Term, right: Term, text: str) -> Grade:
 
 def independence(answer: IndependenceAnswer, text: str) -> Grade:
     """`check` lets a step use any independence of the graph, and so cannot tell a proof from a circle."""
-    claim = derivations.independence(answer)
+    claim = answer.statement
 
     def states_it(first: Term, last: Term) -> bool:
         stated = expressed(first, last) or expressed(last, first)

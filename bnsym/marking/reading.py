@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 
 from lark import Token, UnexpectedCharacters
 
@@ -43,9 +44,11 @@ def nodes(text: str, network: Network) -> frozenset[str]:
         return frozenset()
     if "{" not in text and '"' not in text and len(pieces := re.split(r",? and ", text)) == 2:
         return nodes(pieces[0], network) | nodes(pieces[1], network)
-    listed = statement(f"node {text}", network)
-    if not isinstance(listed, s.AddGraph) or listed.edges or listed.confounded:
-        raise BnsymError("this is not a set of nodes")
+    listed = None
+    with suppress(BnsymError):  # its words would be about the statement, which the student did not write
+        listed = statement(f"node {text}", network)
+    if not isinstance(listed, s.AddGraph):
+        raise BnsymError("it is not a set of nodes", "List the nodes with commas, as in A, B.")
     return frozenset(network.node(own_name(name, network)) for name in listed.nodes)
 
 

@@ -56,8 +56,8 @@ def node_sets(network: Network, expected: Collection[Iterable[str]], text: str) 
     """Each right set earns its share, unless a wrong one is among them."""
     written = _LEAD_IN.split(reading.headline(text))[-1].strip()
     wanted = set(map(frozenset, expected))
-    if not wanted and _NONE.match(written) and written[0].isalpha():
-        return RIGHT
+    if frozenset() not in wanted and _NONE.match(written) and written[0].isalpha():
+        return _selection(set(), set(map(_braced, wanted)))
     braced = re.findall(r"\\?\{[^{}]*\}|∅", text if written.startswith("{") and "\n{" in text else written)
     given = {reading.nodes(piece, network) for piece in braced or [written]}
     return _selection({_braced(some) for some in given}, {_braced(some) for some in wanted})
@@ -157,7 +157,7 @@ def _count(text: str, expected: int) -> Grade:
     counts = set(map(int, _COUNT.findall(text)))
     if counts == {expected}:
         return RIGHT
-    return Grade(Fraction(0), f"The answer is {expected}.", expected in counts)
+    return Grade(Fraction(0), f"It should be {expected}." if counts else "Not given.", expected in counts)
 
 
 def _braced(nodes: Iterable[str]) -> str:
@@ -187,7 +187,7 @@ def _chains(text: str, network: Network) -> list[list[str]]:
         name = Builder().name(token)
         if not name.islower():  # "a" may be a word
             name = reading.own_name(name, network)
-        if name not in network.parents and name not in network.labelled:
+        if not network.has(name):
             if link and runs[-1] and token.type == "NAME" and not name.islower():
                 network.node(name)  # says that there is no such node
             runs.append([])

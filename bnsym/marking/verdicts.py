@@ -122,5 +122,5 @@ def _is_the_claim(answer: WorkedQuestion, text: str) -> bool | None:
     with suppress(BnsymError):
         stated = reading.asked(text, answer.network)
         if isinstance(stated, IndependenceAnswer) and isinstance(answer, IndependenceAnswer):
-            return derivations.independence(stated).says_the_same(derivations.independence(answer))
+            return stated.statement.says_the_same(answer.statement)
     return None

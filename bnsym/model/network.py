@@ -140,6 +140,10 @@ class Network:
         return bool(self.lines or self.declared_potentials)
 
     @property
+    def has_arrows(self) -> bool:
+        return any(self.parents.values())
+
+    @property
     def edges(self) -> list[tuple[str, str]]:
         return self.graph.edges if self.is_undirected else self.dag.edges
 
@@ -220,6 +224,10 @@ class Network:
     def _of_graph(self) -> dict[object, Any]:
         return {}
 
+    def has(self, name: str) -> bool:
+        """Whether some node has this name or label."""
+        return name in self.parents or name in self.labelled
+
     def node(self, name: str) -> str:
         """The node with this name or, failing that, this label."""
         if name in self.parents:
@@ -235,7 +243,15 @@ class Network:
 
     def keys(self, v: str) -> Iterator[Key]:
         """Every setting of v's parents, the last parent changing fastest."""
-        return itertools.product(*(self.states[p] for p in self.parents[v]))
+        return self.settings(self.parents[v])
+
+    def settings(self, nodes: Iterable[str]) -> Iterator[tuple[str, ...]]:
+        """A state for each of the nodes, in every way. The last changes fastest."""
+        return itertools.product(*map(self.states.__getitem__, nodes))
+
+    def numbered(self, setting: Mapping[str, str]) -> dict[str, int]:
+        """With each state's place among those of its node."""
+        return {v: self.states[v].index(state) for v, state in setting.items()}
 
     def size(self, nodes: Iterable[str]) -> int:
         """How many joint settings the nodes have."""
@@ -292,7 +308,7 @@ class Network:
     def set_potential(self, name: str, potential: Potential) -> None:
         self._require_no_arrows("potentials")
         _check_name(name)
-        if name in self.parents or name in self.labelled or name in CONSTANTS:
+        if self.has(name) or name in CONSTANTS:
             meaning = "a constant in the solutions" if name in CONSTANTS else "a node"
             raise BnsymError(f"{name} stands for {meaning}", "Give the potential another name, such as f.", about=name)
         old = self.declared_potentials.get(name, potential)
@@ -325,7 +341,7 @@ class Network:
             raise BnsymError("an undirected network has no tables of probabilities", fix)
 
     def _require_no_arrows(self, what: str) -> None:
-        if not self.is_undirected and any(self.parents.values()):
+        if not self.is_undirected and self.has_arrows:
             raise BnsymError(f"{what} cannot be mixed with arrows", _ONE_KIND)
         if self.tables:
             raise BnsymError(f"{what} cannot be mixed with tables of probabilities", _ONE_KIND)
@@ -350,7 +366,7 @@ class Network:
         """a <-> b: gives them a hidden common parent."""
         if self.confounder(a, b):
             return []
-        hidden = new_confounder(a, b, lambda name: name in self.parents or name in self.labelled)
+        hidden = new_confounder(a, b, self.has)
         dropped = self.add_edge(hidden, a) + self.add_edge(hidden, b)
         self.hide(hidden)
         return dropped

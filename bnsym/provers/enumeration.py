@@ -29,7 +29,7 @@ class EnumerationProof:
         self.hidden = dag.sorted(network.parents.keys() - set(mentioned))
         fix = "Ask for it by elimination."
         limits.ENUMERATION.enforce(network.size(self.ranging + self.hidden) * len(self.nodes), "this enumeration", fix)
-        fixed = {v: network.states[v].index(state) for v, state in stated.items()}
+        fixed = network.numbered(stated)
         self.factors = named_factors(network, TablePlan(network, self.nodes, fixed, self.ranging + self.hidden))
 
         working = Working(network, self.joint)

@@ -103,7 +103,7 @@ class BeliefProof:
 def of_a_posterior(inference: Inference) -> BeliefProof:
     network, question = inference.network, P(tuple(inference.event), tuple(inference.given), tuple(inference.do))
     targets, conditions = [arg.var for arg in question.event], (*question.do, *question.given)
-    fixed = {v: network.states[v].index(state) for v, state in states_of(conditions).items()}
+    fixed = network.numbered(states_of(conditions))
     ranging = [arg.var for arg in conditions if arg.var not in fixed]
     schedule = Schedule(network, TablePlan(network, inference.nodes, fixed, ranging + targets), targets, ranging)
     (root,) = schedule.tree.roots

@@ -48,5 +48,5 @@ class AgreeingPath:
 
     def _table(self, edge: tuple[str, str]) -> PotentialTable:
         agreeing = set(zip(*map(self.pair, edge)))
-        settings = itertools.product(*(self.network.states[v] for v in edge))
+        settings = self.network.settings(edge)
         return PotentialTable(edge, [Fraction(1 if setting in agreeing else 0) for setting in settings])

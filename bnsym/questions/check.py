@@ -124,6 +124,13 @@ class Check(Answer):
         return record and record | {"equations": list(map(len, equations))}
 
     @property
+    def wrong_evaluation(self) -> Evaluation | None:
+        """Of the wrong step, if its sides' values are all that there is to say of it."""
+        wrong = self._wrong
+        is_plain = wrong and not (wrong.scaled or wrong.decisive.entry or self._slip or self._cause)
+        return wrong.judgement.evaluation if wrong and is_plain else None
+
+    @property
     def _wrong(self) -> MarkedStep | None:
         return self._steps[self.wrong_step - 1] if self.wrong_step else None
 

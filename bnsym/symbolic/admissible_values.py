@@ -6,7 +6,6 @@ used, so a sign that is found holds everywhere inside, but one that holds may no
 
 from __future__ import annotations
 
-import itertools
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
@@ -164,7 +163,7 @@ def _common(signs: Iterable[int | None]) -> int | None:
 
 def _entries(network: Network, symbols: set[Symbol]) -> Iterator[tuple[P, Term]]:
     if joint := network.joint:
-        keys = itertools.product(*(network.states[v] for v in joint.scope))
+        keys = network.settings(joint.scope)
         for key, value in zip(keys, joint.values(network.states)):
             if not isinstance(value, Fraction):
                 yield P(tuple(map(State, joint.scope, key))), value

@@ -57,3 +57,8 @@ def test_the_what_ifs_of_a_loaded_sheet_are_kept_with_a_note(convert, tmp_path, 
     network, notes = convert(f'load "{(tmp_path / "middle.bn").as_posix()}"; {rest}')
     assert network.entry("A") == Fraction(1, 2)
     assert "Kept the change of P(A=true) from 0.25 to 0.5, as load takes inner.bn as it ends." in notes
+
+
+def test_a_network_of_any_size_keeps_its_positions(convert, tmp_path):
+    convert("C -> X[i] for i in 1..n; position C: 1, 2")
+    assert "position C: 1.0, 2.0" in (tmp_path / "out.bn").read_text()

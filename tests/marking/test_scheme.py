@@ -121,6 +121,9 @@ def test_what_does_not_answer_the_question_earns_nothing(sheet, text):
     [
         ("P(+A | +B)", f"{BAYES} = 0.06 / 0.48 = 0.8", "2/3", "Step 3 is wrong."),
         ("P(+A | +B)", f"{BAYES} = 0.06 / 0.42 = 0.143", "1/3", "Step 2 is wrong."),
+        ("P(+A | +B)", "0.3", "0", "The value is 0.125, not 0.3."),
+        ("P(+A | +B)", "0.06/0.48 = 0.3", "1/2", "0.06/0.48 comes to 0.125, not 0.3."),
+        ("blanket B", "A C", "0", "List the nodes with commas, as in A, B."),
         ("P(+A | +B)", BAYES, "1/3", "does not come to a value"),
         ("P(+A | +B)", "P(+A | +B) = 0.125\nP(+A | +B) = 0.3", "1/2", "Step 2 is wrong."),
         ("P(A | +B)", "P(A | +B) = 0.125", "1/2", "Not given."),

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import itertools
 import math
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -185,7 +184,7 @@ def _joint(
 ) -> dict[tuple[State, ...], list[Fraction]]:
     """Each setting of all the variables, with the factors of its probability."""
     order, joint = small.dag.order, {}
-    for states in itertools.product(*(small.states[v] for v in order)):
+    for states in small.settings(order):
         at = dict(zip(order, states))
         joint[tuple(map(State, order, states))] = [
             tables[v].rows[tuple(at[p] for p in small.parents[v])][small.states[v].index(at[v])] for v in order

@@ -33,8 +33,13 @@ def name(network: Network) -> str:
     return "potentials" if network.is_undirected and not network.joint else "tables"
 
 
+def results(found: Evaluation, options: Options) -> list[Math]:
+    """The value of each side."""
+    return [_result(found, side, options) for side in found.sides]
+
+
 def difference(found: Evaluation, options: Options) -> Text:
-    left, right = (_result(found, side, options) for side in found.sides)
+    left, right = results(found, options)
     where = f" in the declared {name(found.network)}" if shapes.mentioned(*found.sides) else ""
     text = say("{} left side is {}{}, but the right side is {}.", _opening(found), left, where, right)
     if found.drifts:

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import itertools
-
 from bnsym.document import maths, numbers
 from bnsym.document.blocks import Text
 from bnsym.document.terms import show
@@ -18,7 +16,7 @@ def recipe(network: Network, found: Refutation, purpose: str) -> Text:
     entries = [
         maths.row(show(Call(name, tuple(map(State, scope, setting)))), maths.EQUALS, numbers.fraction(value))
         for name, (scope, values) in found.example.tables.items()
-        for setting, value in zip(itertools.product(*(network.states[v] for v in scope)), values)
+        for setting, value in zip(network.settings(scope), values)
         if value != 1
     ]
     if entries:

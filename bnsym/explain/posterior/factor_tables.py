@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import itertools
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
@@ -76,7 +75,7 @@ class FactorTables:
                 self._scales.append(math.prod(self._scales[i] for i in inputs))
 
     def settings(self, scope: Sequence[str]) -> Iterator[dict[str, str]]:
-        return (dict(zip(scope, states)) for states in itertools.product(*(self.network.states[v] for v in scope)))
+        return (dict(zip(scope, states)) for states in self.network.settings(scope))
 
     def table(self, bucket_number: int) -> Table:
         """A new factor: each entry as a sum of products, and what it comes to."""

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import itertools
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
@@ -68,6 +67,6 @@ def table(network: Network, name: str, options: Options) -> Table:
 
     rows = [
         cells(*map(named, scope, setting), maths.Row(givens.entry(value, as_fractions, options)))
-        for setting, value in zip(itertools.product(*(network.states[v] for v in scope)), values or ())
+        for setting, value in zip(network.settings(scope), values or ())
     ]
     return Table(cells(*map(Index, scope), called(network, name)), rows, "c" * len(scope) + "c")

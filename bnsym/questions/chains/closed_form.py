@@ -42,9 +42,8 @@ class AfterAnySteps(Answer):
         for v, known in given:
             origin = int(v[len(chain.family) + 1 : -1])
             start = tuple[Entry, ...](Fraction(1 if each == known else 0) for each in chain.states)
-            fixed = {v: chain.states.index(known)}
-            if v in network.parents and not possibility.possible(network, fixed, fixed):
-                raise possibility.impossible(network, fixed)
+            if v in network.parents:
+                possibility.require_possible(network, {v: known})
         steps = list(network.members[chain.family].values())
         self.unused_tables = network.parents.keys() - (steps[1:] if given else steps)
         self._unrolling = Unrolling(chain, origin, start, tuple(given), ClosedForm(chain, start))

@@ -96,7 +96,6 @@ def _in_a_chain(network: Network, probability: TypedProbability, method: str) ->
         return None
     if not method and not run.seen and run.last - run.first < 3:  # a sum or two, which needs no recursion
         return None
-    fixed = {v: network.states[v].index(state) for v, state in states}
-    if not asks_how_likely and not possibility.possible(network, fixed, fixed):
-        raise possibility.impossible(network, fixed)
+    if not asks_how_likely:
+        possibility.require_possible(network, dict(states))
     return ChainPosterior(run, None if asks_how_likely else at[1], event, given, method)

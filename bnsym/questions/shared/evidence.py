@@ -11,13 +11,14 @@ from bnsym.kernel.terms import State
 from bnsym.language import resolve
 from bnsym.language.statements import Mention, TypedProbability
 from bnsym.model.network import Network
+from bnsym.model.states import truth_pair
 
 
 def resolved(network: Network, typed: TypedProbability) -> Conditioning:
     """There is no table of answers here, so a bare name can only mean true."""
 
     def stated(mention: Mention) -> Mention:
-        is_true = mention.state is None and resolve.can_be_true(network, network.node(mention.name))
+        is_true = mention.state is None and truth_pair(network.states[network.node(mention.name)])
         return mention._replace(state=True) if is_true else mention
 
     given, do = resolve.arguments(network, list(map(stated, typed.given)), list(map(stated, typed.do)))

@@ -24,7 +24,8 @@ def sampler(network: Network, method: str, given: Sequence[Arg], do: Sequence[Ar
         raise BnsymError("Gibbs sampling does not take do(…)", "Sample by prior, rejection or weighting.", about="do")
     if how.start and method != "gibbs":
         raise BnsymError("only Gibbs sampling has a start", "Leave out from and its states.", about="from")
-    _require_possible(network, evidence, forced)
+    with suppress(LimitError):  # a network may be too wide for this, and can still be sampled
+        possibility.require_possible(network, evidence, forced)
     unordered = Sampler(network, method, (), evidence, forced, {})
     held = unordered.held
     order, start = _order(network, how.order, held, method), _start(network, how, held)
@@ -52,13 +53,9 @@ def _likeliest_start(chain: Sampler, looks_ahead: bool) -> Sampler:
         chances = dict(zip(network.states[v], chain.row(v, sample)))
         for state in sorted(chances, key=chances.__getitem__, reverse=True):
             sample[v] = state
-            if not looks_ahead or possibility.possible(network, _numbered(network, sample), sample):
+            if not looks_ahead or possibility.possible(network, network.numbered(sample), sample):
                 break
     return chain._replace(start={v: sample[v] for v in chain.order})
-
-
-def _numbered(network: Network, states: Mapping[str, str]) -> dict[str, int]:
-    return {v: network.states[v].index(state) for v, state in states.items()}
 
 
 def require_numbers(network: Network, some: Iterable[str]) -> None:
@@ -90,13 +87,6 @@ def require_all(what: str, named: Iterable[str], drawn: Iterable[str], about: st
     present = set(named)
     if missing := [v for v in drawn if v not in present]:
         raise BnsymError(f"the {what} leaves out {listed(missing)}", "Name every node that is drawn.", about=about)
-
-
-def _require_possible(network: Network, evidence: Mapping[str, str], forced: Mapping[str, str]) -> None:
-    fixed = _numbered(network, {**forced, **evidence})
-    with suppress(LimitError):  # a network may be too wide for this, and can still be sampled
-        if not possibility.possible(network, fixed, evidence):
-            raise possibility.impossible(network, fixed, forced)
 
 
 def _order(network: Network, names: Names, held: Mapping[str, str], method: str) -> list[str]:

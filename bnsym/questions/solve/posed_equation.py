@@ -90,7 +90,7 @@ class _Sides:
                 return self._stand_in(expression, bound)
             case TypedSum(names, body):
                 (nodes,) = resolve.node_sets(network, names)
-                settings = itertools.product(*(network.states[v] for v in nodes))
+                settings = network.settings(nodes)
                 return Operation("+", tuple(self._formula(body, {**bound, **dict(zip(nodes, s))}) for s in settings))
             case Operation("^", (_, exponent)) if has_probability(exponent):
                 raise BnsymError("a probability cannot be an exponent here", about="^")

@@ -30,11 +30,9 @@ def ask(
     network = scope.network
     x, y, _ = resolve.node_sets(network, typed.x, typed.y, [mention.name for mention in typed.given])
     claim = ValuedClaim(x, y, *resolve.arguments(network, typed.given))
-    fixed = {v: network.states[v].index(state) for v, state in claim.values.items()}
     if network.is_undirected:
         possibility.require_a_distribution(network)
-    if not possibility.possible(network, fixed, fixed):
-        raise possibility.impossible(network, fixed)
+    possibility.require_possible(network, claim.values)
     answer = (decide or _answer)(network, claim)
     answer.claimed, answer.failed = prove, prove and not answer.holds
     return answer
