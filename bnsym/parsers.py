@@ -11,7 +11,7 @@ from types import ModuleType
 from typing import Any
 
 import lark
-from lark import Lark, Tree
+from lark import Lark, Token, Tree
 from lark.lexer import BasicLexer
 from lark.parsers.lalr_analysis import Action
 from platformdirs import user_cache_path
@@ -48,6 +48,8 @@ class _Pickler(pickle.Pickler):
         """A lexer holds the module `re`, and the tables hold two actions that lark tells apart by their identity."""
         if isinstance(value, ModuleType):
             return import_module, (value.__name__,)
+        if isinstance(value, Token):  # the name of a rule, which is looked up faster as plain text
+            return str, (value.value,)
         return value.name if isinstance(value, Action) else NotImplemented
 
 

@@ -27,7 +27,8 @@ def random_dag(names: Sequence[str], edges: int, rng: SeededRandom) -> Dag | Non
         if len(parents[b]) < _MOST_PARENTS and (part[a] != part[b] or loops > 0):
             if part[a] == part[b]:
                 loops -= 1
-            part = {v: part[a] if old == part[b] else old for v, old in part.items()}
+            else:
+                part = {v: part[a] if old == part[b] else old for v, old in part.items()}
             parents[b].append(a)
     if sum(map(len, parents.values())) != edges:
         return None

@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
 from fractions import Fraction
-from functools import cached_property
+from functools import cache, cached_property
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias, TypeVar, cast
 
 from bnsym.exercises import question_shapes
@@ -21,7 +21,7 @@ from bnsym.exercises.seeded_random import SeededRandom
 from bnsym.graphs import interventions, separation
 from bnsym.graphs.dag import Dag
 from bnsym.graphs.moral import v_structures
-from bnsym.graphs.paths import Path, classify
+from bnsym.graphs.paths import openers
 from bnsym.inference.posterior import Inference
 from bnsym.language import resolve
 from bnsym.language.statements import Mention, TypedProbability
@@ -59,6 +59,7 @@ class Candidate(NamedTuple):
     def suits(self, network: Network) -> bool:
         """Whether these numbers make it worth asking."""
 
+        @cache
         def value(probability: TypedProbability) -> Fraction:
             event, given, do = resolve.arguments(network, *probability)
             return cast("Fraction", Inference(network, event, given, do).rows[0].value)
@@ -79,6 +80,7 @@ class QuestionPicker:
         self._asked: set[Hashable] = set()
         self._graded: set[str] = set()
         self._evidence: dict[tuple[str, str, int], list[tuple[Sequence[str], list[bool]]]] = {}
+        self._openers: dict[tuple[str, ...], tuple[Mapping[str, str], set[str]]] = {}
 
     def pick(self, topic: str, n: int) -> Candidate | None:
         candidates: Callable[[int], Iterator[Candidate]] = getattr(self, topic.replace("-", "_"))
@@ -258,7 +260,11 @@ class QuestionPicker:
         every = {x: question_shapes.routes_from(self.dag, x) for x in self.dag.order[:-1]}
         found = ((x, y, every[x][y]) for x, y in pairs)
         fitting = ((x, y, routes) for x, y, routes in found if len(routes) in self.level.paths)
-        return [(x, y, routes) for x, y, routes in fitting if self.level.name == "easy" or _colliders(self.dag, routes)]
+        return [
+            (x, y, routes)
+            for x, y, routes in fitting
+            if self.level.name == "easy" or any(_colliders(self.dag, route) for route in routes)
+        ]
 
     def _separations(self, observed: int) -> Iterator[tuple[str, str, Sequence[str], list[bool]]]:
         """With whether each path is open. Pairs that have not been asked about come first."""
@@ -271,20 +277,36 @@ class QuestionPicker:
     def _worth_observing(self, x: str, y: str, routes: Routes, size: int) -> Iterator[tuple[Sequence[str], list[bool]]]:
         """Past easy, neither a node's parents nor a node that blocks every path: those are seen at a glance."""
         dag, level = self.dag, self.level.name
-        local = [set(dag.parents[v]) for v, u in ((x, y), (y, x)) if dag.parents[v] and u not in dag.descendants([v])]
-        below = {v: dag.descendants(dag.children[v]) for v in _colliders(dag, routes)}
-        active = {v for route in routes for v in route}.union(*below.values())  # any other node would be idle
+        colliders = [_colliders(dag, route) for route in routes]
+        others = [set(route[1:-1]) - own for route, own in zip(routes, colliders)]
+        every_collider = set[str]().union(*colliders)
+        on_a_path = every_collider.union(*others)
+        active = on_a_path.union(*map(self._below.__getitem__, every_collider)) - {x, y}  # any other would be idle
+        local: list[set[str]] = []
         if level != "easy":
-            active -= set.intersection(*(set(route) - _colliders(dag, [route]) for route in routes))
-        for given in itertools.combinations((v for v in dag.order if v in active and v not in (x, y)), size):
-            if level != "easy" and any(parents.issubset(given) for parents in local):
+            active -= set.intersection(*others)
+            local = [set(dag.parents[v]) for v, u in ((x, y), (y, x)) if dag.parents[v] and u not in self._below[v]]
+        for given in itertools.combinations([v for v in dag.order if v in active], size):
+            opener, opened_from_below = self._opened(given)
+            by_descendant = every_collider & opened_from_below
+            if bool(by_descendant) != (level == "hard") or any(parents.issubset(given) for parents in local):
                 continue
-            if (level == "hard") == any(v not in given and not below[v].isdisjoint(given) for v in below):
-                paths = classify(dag, routes, given)
-                shape = question_shapes.separation(paths, given)
-                bottleneck = level != "easy" and any(all(_blocks(v, path) for path in paths) for v in given)
-                if not shape.idle and not bottleneck and shape.descendant == (level == "hard"):
-                    yield given, [path.open for path in paths]
+            if not on_a_path.union(map(opener.__getitem__, by_descendant)).issuperset(given):
+                continue  # an observed node is idle
+            opened = [own <= opener.keys() and rest.isdisjoint(given) for own, rest in zip(colliders, others)]
+            if level != "hard" or all(own & by_descendant for own in itertools.compress(colliders, opened)):
+                yield given, opened
+
+    @cached_property
+    def _below(self) -> dict[str, set[str]]:
+        return {v: self.dag.descendants(children) for v, children in self.dag.children.items()}
+
+    def _opened(self, given: tuple[str, ...]) -> tuple[Mapping[str, str], set[str]]:
+        """What would open each node as a collider, and the nodes for which that is a descendant."""
+        if given not in self._openers:
+            opener = openers(self.dag, given)
+            self._openers[given] = opener, opener.keys() - given
+        return self._openers[given]
 
 
 def _is_telling(text: str, network: Network) -> bool:
@@ -295,13 +317,8 @@ def _is_telling(text: str, network: Network) -> bool:
     return is_varied and answer.estimation.estimates[0] not in (None, 0, 1)
 
 
-def _blocks(v: str, path: Path) -> bool:
-    return any(junction.node == v and not junction.open for junction in path.junctions)
-
-
-def _colliders(dag: Dag, routes: Routes) -> set[str]:
-    trios = (trio for route in routes for trio in zip(route, route[1:], route[2:]))
-    return {b for a, b, c in trios if a in dag.parents[b] and c in dag.parents[b]}
+def _colliders(dag: Dag, route: Sequence[str]) -> set[str]:
+    return {b for a, b, c in zip(route, route[1:], route[2:]) if a in dag.parents[b] and c in dag.parents[b]}
 
 
 def _nth(values: Sequence[T], n: int) -> T:

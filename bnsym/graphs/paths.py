@@ -26,13 +26,20 @@ class Path(NamedTuple):
         return all(junction.open for junction in self.junctions)
 
 
-def classify(dag: Dag, paths: Iterable[Sequence[str]], observed: Iterable[str]) -> list[Path]:
+def openers(dag: Dag, observed: Iterable[str]) -> dict[str, str]:
+    """The nearest observed node at or below each node that has one."""
     opener = {v: v for v in observed}
     queue = list(opener)
     for v in queue:
-        fresh = [p for p in dag.parents[v] if p not in opener]
-        opener.update(dict.fromkeys(fresh, opener[v]))
-        queue += fresh
+        for parent in dag.parents[v]:
+            if parent not in opener:
+                opener[parent] = opener[v]
+                queue.append(parent)
+    return opener
+
+
+def classify(dag: Dag, paths: Iterable[Sequence[str]], observed: Iterable[str]) -> list[Path]:
+    opener = openers(dag, observed)
 
     def junction(a: str, b: str, c: str) -> Junction:
         inward = [v for v in (a, c) if v in dag.parents[b]]

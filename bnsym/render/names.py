@@ -82,7 +82,7 @@ class Name(NamedTuple):
 
     def line(self, sup: Boxes | None = None) -> Boxes:
         base: Boxes = [Atom(printable(self.stem), "word") if self.literal else _letters(self.stem)]
-        sub: Boxes = [_in_subscript(part) for part in _SUBSCRIPT_SIGN.split(self.sub) if part]
+        sub: Boxes = [_in_subscript(part) for part in _SUBSCRIPT_SIGN.split(self.sub) if part] if self.sub else []
         sup = [Atom(PRIME * self.primes), *(sup or [])] if self.primes else sup
         return [Scripts(base, sub, sup or [])] if sub or sup else base
 

@@ -39,6 +39,8 @@ _GAPS = {
 }
 BETWEEN_ENTRIES = ",  "  # of a legend
 _STAR: Boxes = [Atom("∗")]
+_COMMA: Boxes = [Atom(","), boxes.ARGUMENT]
+_BAR, _NOT, _PARTIAL = spaced("|"), Atom("¬"), Atom("∂")
 
 
 def spellers(document: Document, options: Options) -> Iterator[Speller]:
@@ -102,8 +104,9 @@ class Speller:
         self.section, self.notation, self.number = section, notation, number
         self.names = names_for(section.vocabulary)
         self.used: set[str] = set()
+        self._nodes: dict[maths.Variable | Index | State, Boxes] = {}  # as they have been spelt
         self._starred: dict[Name, None] = {}  # names that the working wants, but a node or a symbol has
-        own = _users_symbols([section])
+        own = _users_symbols([section]) if context is None or context.unknowns else set()
         self._unknowns, self._primes = _by_look(own), most_primes(map(Name.of, own))
         self._context = context or _Context(frozenset(), {}, self._unknowns)
         letter = notation.probability
@@ -175,13 +178,9 @@ class Speller:
     def line(self, math: Math, inline: bool = False) -> Boxes:
         """Inline, only fractions of two numbers stay stacked, and braces are left out."""
         match math:
-            case maths.Variable(v):
-                self.used.add(self.names.served(v))
-                return self.names.symbol(v).line()
-            case Index(v, primes):
-                return self.names.primed(self._index(v), primes, self._primes).line()
-            case State(v, state):
-                return self._state(v, state)
+            case Index() | maths.Variable() | State():
+                known = self._nodes.get(math) or self._nodes.setdefault(math, self._node(math))
+                return list(known)
             case maths.Outcome(_, text) | maths.Words(text):
                 return [_word(text)]
             case maths.Numeral(text):
@@ -234,6 +233,16 @@ class Speller:
                 line = self.line(body, inline)
                 return line if inline else [Brace(line, self.line(label, inline=True))]
 
+    def _node(self, node: maths.Variable | Index | State) -> Boxes:
+        match node:
+            case maths.Variable(v):
+                self.used.add(self.names.served(v))
+                return self.names.symbol(v).line()
+            case Index(v, primes):
+                return self.names.primed(self._index(v), primes, self._primes).line()
+            case State(v, state):
+                return self._state(v, state)
+
     def _row(self, items: Sequence[Math], inline: bool) -> Boxes:
         line: Boxes = []
         items = list(_flat(items))
@@ -260,10 +269,10 @@ class Speller:
         return boxes.slashed(fraction) if inline and not boxes.is_numeric(fraction) else [fraction]
 
     def _list(self, items: Sequence[Math], first: Sequence[Boxes] = ()) -> Boxes:
-        return boxes.separated([*first, *(self.line(item, inline=True) for item in items)], [Atom(","), boxes.ARGUMENT])
+        return boxes.separated([*first, *[self.line(item, inline=True) for item in items]], _COMMA)
 
     def _condition(self, given: Sequence[Math], first: Sequence[Boxes]) -> Boxes:
-        return spaced("|") + self._list(given, first) if given or first else []
+        return _BAR + self._list(given, first) if given or first else []
 
     def _lower(self, v: str) -> Name:
         """Where the user's symbol a is about, the node A keeps its capital."""
@@ -342,13 +351,13 @@ def _flat(items: Sequence[Math]) -> Iterator[Math]:
 
 def _between(left: boxes.Box, right: boxes.Box) -> Gap:
     """Things side by side are factors, except for words and the pieces of an abridged number."""
-    if left == Atom("¬"):
+    if left == _NOT:
         return Gap(0, boxes.WORD.rank)
     for box in (left, right):
         if isinstance(box, Atom) and (box.text == "…" or box.kind == "word"):
             spaces = (isinstance(left, Atom) and left.text.endswith(" ")) or (box is right and box.text[:1] == " ")
             return Gap(0, boxes.WORD.rank) if spaces or box.text == "…" else boxes.WORD
-    return tied(boxes.FACTOR) if left == Atom("∂") else boxes.FACTOR
+    return tied(boxes.FACTOR) if left == _PARTIAL else boxes.FACTOR
 
 
 def _raised(base: Boxes, exponent: Boxes) -> Boxes:

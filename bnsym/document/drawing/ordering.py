@@ -33,9 +33,13 @@ class Ordering:
     def least_crossed(self) -> list[RowOrders]:
         """The orders with the fewest crossings that were found. If the first to hand has none, it is the only one."""
         found: dict[int, list[RowOrders]] = {}
+        tried: list[RowOrders] = []
         for first in self._first_orders():
             if not found and self.crossings(first) == 0:
                 return [first]
+            if first in tried:
+                continue
+            tried.append(first)
             rows = self._sifted(self._swept(first))
             alike = found.setdefault(self.crossings(rows), [])
             if rows not in alike and [row[::-1] for row in rows] not in alike:
@@ -43,12 +47,12 @@ class Ordering:
         return found[min(found)]
 
     def crossings(self, rows: RowOrders) -> int:
-        place = _places(rows)
+        place = _places(rows).__getitem__
         total = 0
         for row in rows:
             ends: list[int] = []
-            for u in row:
-                for end in sorted(place[v] for v in self._below[u]):
+            for u in row if len(row) > 1 else ():
+                for end in sorted(map(place, self._below[u])):
                     total += len(ends) - bisect_right(ends, end)
                     insort(ends, end)
         return total
@@ -107,6 +111,8 @@ class Ordering:
         return best
 
     def _sifted_row(self, row: Sequence[int], place: Mapping[int, int], leftwards: bool) -> list[int]:
+        if len(row) == 1:
+            return list(row)
         passing = {v: dict.fromkeys(row, 0) for v in row}  # the crossings that v gains by passing u from left to right
         for neighbours in (self._above, self._below):
             ends = {v: sorted(place[u] for u in neighbours[v]) for v in row if neighbours[v]}
@@ -131,6 +137,6 @@ def _places(rows: RowOrders) -> dict[int, int]:
 
 def _by_barycentre(row: Sequence[int], neighbours: Sequence[Sequence[int]], place: Mapping[int, int]) -> list[int]:
     """An item with no neighbour on that side stays where it is."""
-    centre = {v: sum(place[u] for u in neighbours[v]) / len(neighbours[v]) for v in row if neighbours[v]}
+    centre = {v: sum(map(place.__getitem__, neighbours[v])) / len(neighbours[v]) for v in row if neighbours[v]}
     moving = iter(sorted(centre, key=centre.__getitem__))
     return [next(moving) if v in centre else v for v in row]

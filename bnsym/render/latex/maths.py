@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from bnsym.render import boxes
 from bnsym.render.boxes import (
@@ -32,7 +32,8 @@ _WIDEST_STROKE = 11  # ems: a longer one would climb into the lines around it
 
 def concatenated(parts: Iterable[str]) -> str:
     """With a space wherever a letter would run into a command."""
-    return _RUN_IN.sub(lambda found: f"{found[1]} ", "\0".join(parts)).replace("\0", "")
+    tex = "\0".join(parts)
+    return (_RUN_IN.sub(lambda found: f"{found[1]} ", tex) if "\\" in tex else tex).replace("\0", "")
 
 
 class TeX:
@@ -41,7 +42,7 @@ class TeX:
     thin, newline, subscript = r"\,", r" \\ ", "_"
 
     def __init__(self) -> None:
-        self._spelt = lru_cache(maxsize=4096)(self._atom)
+        self._spelt, self._spaced = lru_cache(maxsize=4096)(self._atom), cache(self._gap)
 
     def sign(self, sign: str) -> str:
         if sign.endswith(boxes.NOT):
@@ -63,11 +64,12 @@ class TeX:
         return concatenated([self._box(box, style) for box in line])
 
     def _box(self, box: Box, style: int) -> str:
+        if isinstance(box, Atom):  # most boxes are atoms and gaps, and `match` is slow to find them
+            return self._spelt(*box)
+        return self._spaced(*box, style) if isinstance(box, Gap) else self._nested(box, style)
+
+    def _nested(self, box: Scripts | Fraction | Fence | Marked | Brace, style: int) -> str:
         match box:
-            case Atom():
-                return self._spelt(box)
-            case Gap():
-                return self._gap(box, style)
             case Scripts(base, sub, sup):
                 primes = sup[0].text if sup and isinstance(sup[0], Atom) and PRIME in sup[0].text else ""
                 below, above = self._script(self.subscript, sub), self._script("^", sup[1:] if primes else sup)
@@ -94,8 +96,7 @@ class TeX:
     def _struck_run(self, run: Boxes, style: int) -> str:
         return self.line(indentation(run), style) + self.struck(self.line(unindented(run), style))
 
-    def _atom(self, atom: Atom) -> str:
-        text, kind = atom
+    def _atom(self, text: str, kind: str) -> str:
         plain = text.isascii() and text.isalnum()
         match kind:
             case "sign":
@@ -110,8 +111,9 @@ class TeX:
                 return rf"\mathit{{{text}}}" if plain else self.word(text, italic=True)
         return rf"\mathrm{{{text}}}" if plain else self.word(text)
 
-    def _gap(self, gap: Gap, style: int) -> str:
+    def _gap(self, size: int, rank: int, style: int) -> str:
         """TeX spaces signs, commas and sums by itself."""
+        gap = Gap(size, rank)
         if gap in (boxes.FACTOR, boxes.WORD):
             return self.thin if gap == boxes.FACTOR else r"\text{ }"
         return " " if gap.size and (style < SCRIPT or gap.size > 3) else ""

@@ -25,7 +25,6 @@ from bnsym.render.boxes import (
     Gap,
     Marked,
     Scripts,
-    within,
 )
 
 
@@ -46,6 +45,7 @@ _ITALIC = _widths({
 })
 # fmt: on
 _SIZES = (1.0, 1.0, 0.8, 0.68)  # of each style; small fonts are cut wider
+_LARGE_SIGNS = (SIGMA.text, PI.text)
 BOLD, SMALL = 1.2, 0.86
 LEADING = 1.25  # ems from one baseline to the next
 
@@ -58,8 +58,13 @@ def _glyph(c: str, font: dict[str, float]) -> float:
 
 
 @lru_cache(maxsize=4096)
-def _letters(text: str, italic: bool = False) -> float:
-    return sum(_glyph(c, _ITALIC if italic else _ROMAN) for c in text)
+def _roman(text: str) -> float:
+    return sum(_glyph(c, _ROMAN) for c in text)
+
+
+@lru_cache(maxsize=4096)
+def _italic(text: str) -> float:
+    return sum(_glyph(c, _ITALIC) for c in text)
 
 
 class Metrics(NamedTuple):
@@ -72,7 +77,7 @@ class Metrics(NamedTuple):
 
     def text(self, span: str | Strong | Code) -> float:
         if isinstance(span, str):
-            return self.em * _letters(span)
+            return self.em * _roman(span)
         if isinstance(span, Strong):
             return BOLD * self.text(span.text)
         return self.em * sum(0.53 if c.isascii() else 1.03 for c in span.text)
@@ -89,7 +94,7 @@ def _width(line: Boxes, style: int) -> float:
     size, total = _SIZES[min(style, 3)], 0.0
     for box in line:  # most boxes are atoms and gaps, and `match` is slow to find them
         if isinstance(box, Atom):
-            total += size * _letters(box.text, box.kind == "letters")
+            total += size * (_italic(box.text) if box.kind == "letters" else _roman(box.text))
         elif isinstance(box, Gap):
             total += size * box.size / 18 if style < SCRIPT or box == FACTOR else 0
         else:
@@ -118,8 +123,15 @@ def _nested_width(box: Scripts | Fraction | Fence | Marked | Brace, style: int) 
 
 def is_tall(line: Boxes) -> bool:
     """Whether brackets round it must grow."""
-    boxes = within(line)
-    return not {SIGMA, PI}.isdisjoint([box for box in boxes if type(box) is Atom]) or Fraction in map(type, boxes)
+    for box in line:
+        if isinstance(box, Atom):
+            if box.text in _LARGE_SIGNS and box.kind == "sign":
+                return True
+        elif isinstance(box, Gap):
+            continue
+        elif isinstance(box, Fraction) or is_tall(box.base if isinstance(box, Scripts) else box.body):
+            return True
+    return False
 
 
 def _stack_height(lines: Sequence[Boxes]) -> float:
@@ -131,9 +143,9 @@ def _reach(line: Boxes, style: int) -> tuple[float, float]:
     """Above the baseline, and below it."""
     up, down = 0.75, 0.25
     for box in line:
+        if isinstance(box, (Atom, Gap)):
+            continue
         match box:
-            case Atom() | Gap():
-                continue
             case Scripts([Atom("∑")]):
                 above, below = (1.1, 1.5) if style == DISPLAY else (0.8, 0.5)
             case Scripts([Atom("∏")]):

@@ -5,12 +5,13 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
-from bnsym.document.blocks import Strong
+from bnsym.document.blocks import Code, Strong
 from bnsym.render.boxes import TEXT, Spans, span_text
 from bnsym.render.breaking import inline_pieces, wrapped
 from bnsym.render.latex.escaping import escape
-from bnsym.render.latex.maths import TeX, concatenated
+from bnsym.render.latex.maths import TeX
 from bnsym.render.latex.metrics import LEADING, SMALL, Metrics, is_tall
 
 BODY = Metrics(10.95 * 1.02)  # 11pt type, with a margin of error
@@ -24,20 +25,23 @@ def prose(text: Spans, width: float = math.inf, ruler: Metrics = BODY) -> str:
     parts: list[str] = []
     for span in text:
         if isinstance(span, list):
-            first, *rest = inline_pieces(span, width, ruler)
-            more = (r"\bnbreak " + _TEX.line(piece, TEXT) for piece in rest)
-            tex = concatenated([_TEX.line(first, TEXT), *more]).replace("  ", " ")
-            parts += [f"${tex}$"] if tex else []
+            tex = r"\bnbreak ".join([_TEX.line(piece, TEXT) for piece in inline_pieces(span, width, ruler)])
+            parts += [f"${tex.replace('  ', ' ')}$"] if tex else []
         else:
-            words = re.split(r"( +)", span_text(span)) if ruler.text(span) > width / 2 else [span_text(span)]
-            tex = "".join(
-                escape(word) if ruler.text(type(span)(word)) <= width / 2 else r"\allowbreak{}".join(map(escape, word))
-                for word in words
-            )
+            tex = _words(span, width / 2, ruler)
             parts.append(
                 tex if isinstance(span, str) else rf"\text{'bf' if isinstance(span, Strong) else 'tt'}{{{tex}}}"
             )
     return "".join(parts)
+
+
+@lru_cache(maxsize=4096, typed=True)
+def _words(span: str | Strong | Code, longest: float, ruler: Metrics) -> str:
+    words = re.split(r"( +)", span_text(span)) if ruler.text(span) > longest else [span_text(span)]
+    return "".join(
+        escape(word) if ruler.text(type(span)(word)) <= longest else r"\allowbreak{}".join(map(escape, word))
+        for word in words
+    )
 
 
 def lines_of(text: Spans, width: float, ruler: Metrics = BODY) -> list[Spans]:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from itertools import groupby
 
-from bnsym.document.blocks import Block, Figure, Section
+from bnsym.document.blocks import Block, Section
 from bnsym.render import asides, verdict_layout
 from bnsym.render.asides import Aside, Band, Chunk
 from bnsym.render.boxes import Spans
@@ -16,6 +16,7 @@ from bnsym.render.latex.blocks import (
     NARROWEST_BESIDE,
     NARROWEST_CAPTION,
     LatexWriter,
+    Panel,
     Room,
     held_together,
     legend_parts,
@@ -43,9 +44,11 @@ def _stream(spells: Iterable[Speller], room: Room) -> Iterator[Chunk[Part] | Asi
         section = spell.section
         hangs = section.role == "part" or (hangs and section.role == "remark")
         writer = LatexWriter(spell, room._replace(width=room.width - INDENT) if hangs else room)
-        if (figure := asides.figure_of(section)) and _fits_aside(writer, figure):
+        figure = asides.figure_of(section)
+        picture = writer.figure(figure, writer.room.width) if figure else None
+        if picture and _fits_aside(picture, writer.room.width):
             chunks = _chunks(writer, section.blocks[:-1])
-            yield _aside(writer, figure)
+            yield _aside(writer, picture)
             yield from chunks
         elif section.question:
             yield from _question(writer)
@@ -106,14 +109,13 @@ def _legend(writer: LatexWriter, words: Spans, width: float) -> list[Part]:
     return legend_parts(LatexWriter(writer.spell, writer.room._replace(width=width)), words, holds_next=False)
 
 
-def _fits_aside(writer: LatexWriter, figure: Figure) -> bool:
-    width = writer.room.width
-    return width - max(writer.figure(figure, width).width, NARROWEST_CAPTION) - GUTTER >= NARROWEST_BESIDE - INDENT
+def _fits_aside(picture: Panel, width: float) -> bool:
+    return width - max(picture.width, NARROWEST_CAPTION) - GUTTER >= NARROWEST_BESIDE - INDENT
 
 
-def _aside(writer: LatexWriter, figure: Figure) -> Aside[Part]:
+def _aside(writer: LatexWriter, picture: Panel) -> Aside[Part]:
     """With its legend under it."""
-    tex, width, tall, _ = writer.figure(figure, writer.room.width)
+    tex, width, tall, _ = picture
     if legend := writer.spell.legend():
         width = max(width, NARROWEST_CAPTION)
         rows = _legend_rows(legend, width)
