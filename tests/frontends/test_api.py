@@ -146,7 +146,6 @@ def test_a_distribution_has_a_key_for_each_node_without_a_state():
         (lambda: Network([("A", "B")], tables={"B": {(True, True): 0.5}}), "cannot be a key"),
         (lambda: Network.from_networkx([("A", "B")]), "not a graph"),
         (lambda: Network.from_networkx(nx.DiGraph([(1, "1")])), "the same name"),
-        (lambda: bnsym.parse("node A; P(A) = p").to_pgmpy(), "has symbols"),
     ],
 )
 def test_bad_arguments_are_explained(call, cause):

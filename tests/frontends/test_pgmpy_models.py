@@ -32,6 +32,11 @@ def test_names_and_states_come_back_as_they_went_in(a, b, states):
         assert repr(back.get_cpds(v).state_names[v]) == repr(states)
 
 
+def test_a_table_with_symbols_does_not_go():
+    with pytest.raises(bnsym.BnsymError, match="has symbols"):
+        bnsym.parse("node A; P(A) = p").to_pgmpy()
+
+
 def test_graphs_that_are_read():
     assert Network.from_pgmpy(base.DAG([("U", "X")], latents={"U"})).hidden == ["U"]
     assert Network.from_pgmpy(base.PDAG(directed_ebunch=[("X", "Y")])).edges == [("X", "Y")]
