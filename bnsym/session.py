@@ -23,6 +23,7 @@ from bnsym.language.parser import Source, parse
 from bnsym.language.resolve import node_sets
 from bnsym.language.script import ScriptLine
 from bnsym.language.stray_words import StrayWords
+from bnsym.language.workload import Workload
 from bnsym.model.members import require_sizes
 from bnsym.model.network import Network
 
@@ -74,6 +75,7 @@ class Session:
         self._scope = Scope(network or Network())
         self._editor: Editor | None = None  # while the network is being changed
         self._unchecked: list[tuple[s.AddGraph, Source]] = []  # since the edges were last checked; empty between runs
+        self._workload = Workload()
         self._loading: tuple[Path, ...] = ()  # the sheets that are loading this one
 
     @property
@@ -176,6 +178,7 @@ class Session:
         return [Remark(f"Undone: {' '.join(line.source.text.split())}") for line in reversed(undone)]
 
     def _run(self, lines: Sequence[ScriptLine], words: StrayWords | None = None) -> None:
+        self._workload = Workload(lines)
         try:
             self._run_in_order(lines, words)
         finally:  # a cycle comes before any later error, and may well be its cause
@@ -353,7 +356,8 @@ class Session:
             if v in network.hidden and v not in before:
                 self.items.append(Note(f"{v} is hidden. What follows supposes that it could be observed."))
         now = f"Observed: {evidence.summary(seen)}." if any(seen) else "Nothing is observed."
-        if self.ask and (network.is_undirected or network.has_arrows) and not (seen.partial or was_partial):
+        explains = self.ask and self._workload.explains_evidence and not (seen.partial or was_partial)
+        if explains and (network.is_undirected or network.has_arrows):
             now += " " + observations.consequences(network, before, self.observed)
         if self.interactive or not (seen.partial or was_partial):  # on a page, each question states such evidence
             self.items.append(Remark(now))
@@ -363,6 +367,7 @@ class Session:
         self.outline, parts = self.outline.asking(question)
         if not self.ask and not question.changes_tables:
             return
+        self._workload.count_graph(self.network.dag)
         if self.observed:
             from bnsym.answers import observations
 
@@ -391,8 +396,8 @@ class Session:
         return partial_evidence.ask(question, self._scope)
 
     def _begin(self, network: Network) -> None:
-        old, earlier, data = self.network, self._scope.networks, self._scope.data
-        self._scope = Scope(network, {**earlier, old.name: old} if old.name else earlier, data=data)
+        old = self.scope
+        self._scope = Scope(network, old if old.network.name else old.earlier, data=old.data)
         self._editor, self.observed = None, {}
 
     def _load(self, path: Path) -> None:

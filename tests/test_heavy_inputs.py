@@ -8,6 +8,7 @@ import sympy
 from flint import fmpz_poly
 
 import bnsym
+from bnsym import limits
 from bnsym.limits import LimitError
 from bnsym.model.tables import user_symbols
 from bnsym.polynomials import roots
@@ -80,3 +81,47 @@ def test_a_long_equation_for_a_root_is_left_to_the_json():
     answer = bnsym.parse("\n".join([chain(70), *steps, "P(X0) = p"])).ask("solve P(+X0 | +X70) = 1/2 for r")
     assert "degree 70" in repr(answer)
     assert "r**70" in answer.to("json")
+
+
+def test_a_factorization_of_any_length_is_proved_and_one_wrong_factor_is_seen():
+    net, names = bnsym.parse(chain(200)), [f"X{i}" for i in range(201)]
+    product = " ".join(f"P(X{i + 1} | X{i})" for i in range(200))
+    joint, marginal = f"P({', '.join(names)})", f"sum[{', '.join(names[:150])}] {product.partition(' P(X151')[0]}"
+    for claim in f"check {joint} = {product} P(X0)", f"{marginal} P(X0) = P(X150)?":
+        answer = net.ask(claim)
+        assert answer and '"proved"' in answer.to("json") and "factorization" in str(answer)
+    assert not net.ask(f"check {joint} = P(X1) {product}")
+
+
+@pytest.mark.parametrize(
+    "sheet", [chain(200_000), "\n".join(f"node A{i}_1, ..., A{i}_1000" for i in range(201))], ids=len
+)
+def test_too_many_nodes_are_refused_before_the_sheet_is_read_to_its_end(sheet):
+    with pytest.raises(LimitError, match="nodes, and the limit is 200,000"):
+        bnsym.parse(sheet + "\n)")
+
+
+def test_many_observations_all_count_but_are_not_each_explained():
+    def remarks(count):
+        session = Session(interactive=True)
+        items = session.run(chain(count) + "".join(f"\nobserve X{i}" for i in range(count)))
+        assert len(session.observed) == len(items) == count
+        return " ".join(item.text for item in items)
+
+    assert "Now independent" not in remarks(101) and "made or broken" not in remarks(101)
+    assert "made or broken" in remarks(100)
+    with pytest.raises(LimitError, match=r"3002:1: .* 3,001 statements of evidence"):
+        Session().run("A -> B" + "\nobserve A" * 3001)
+
+
+def test_a_graph_counts_against_the_limit_only_when_it_has_changed(monkeypatch):
+    monkeypatch.setattr(limits, "GRAPHS", limits.GRAPHS._replace(most=100))
+    Session().run(chain(39) + "".join(f"\nP(X0) = 0.{i}; parents X1" for i in range(1, 9)))
+    with pytest.raises(LimitError, match="120 nodes in the graphs"):
+        Session().run(chain(39) + "".join(f"\nX0 -> X{i}; parents X1" for i in range(2, 9)))
+
+
+def test_of_many_networks_the_latest_of_each_name_is_meant():
+    sheet = "".join(f"network N{i % 1000}\n{'A -> B' if i < 1000 else 'node A, B'}\n" for i in range(1500))
+    answers = Session().run(sheet + "network Last; B -> A; equivalent N499; equivalent N500")
+    assert list(map(bool, answers)) == [False, True]

@@ -24,13 +24,22 @@ class Scope(NamedTuple):
     """What a question is asked of."""
 
     network: Network
-    networks: Mapping[str, Network] = {}  # earlier ones, by name
+    earlier: "Scope | None" = None  # that of the last network before it that has a name
     assumptions: tuple[Independence, ...] = ()
     positive: bool = False  # whether the distribution is assumed to be
     recipe: "FamilyRecipe | None" = None  # how a network with families is built at another size
     data: "CaseTable | None" = None  # the latest cases, which outlast their network
     evidence: tuple[PartialEvidence, ...] = ()  # the events that were observed, and the likelihoods
     stand_ins: frozenset[str] = frozenset()  # the nodes that were added to stand for such evidence
+
+    @property
+    def networks(self) -> dict[str, Network]:
+        """The earlier ones, by name."""
+        found, scope = [], self.earlier
+        while scope:
+            found.append(scope.network)
+            scope = scope.earlier
+        return {network.name: network for network in reversed(found)}
 
     @property
     def assumes(self) -> bool:

@@ -24,8 +24,11 @@ def parents_first(parents: Mapping[str, Iterable[str]], nodes: Iterable[str]) ->
     """The nodes and their ancestors, each after its parents."""
     done: dict[str, None] = {}
     for node in nodes:
+        if all(map(done.__contains__, parents[node])):  # most nodes come after their parents already
+            done[node] = None
+            continue
         trail = {node: iter(parents[node])}
-        stack = [] if node in done else [node]
+        stack = [node]
         while stack:
             parent = next((p for p in trail[stack[-1]] if p not in done), None)
             if parent is None:

@@ -31,6 +31,7 @@ from bnsym.language.statements import AddGraph, Question, Remove, SetEntry, SetP
 from bnsym.parsers import lalr
 
 _MARKS = (["[", "mark"], ["[", "point"])  # as in [2 marks], after a question
+_PLAIN_EDGE = r"(?m)^ *(\w+) *(?:->|<-|--) *(\w+)"
 Usage: TypeAlias = Callable[[str], str]
 
 
@@ -77,16 +78,21 @@ def grammar() -> Lark:
 def parse(text: str, file: str = "<input>", first_line: int = 1, usage: Usage = keywords.usage) -> Iterator[Parsed]:
     """`usage` gives an example for a keyword. It is called only when there is a mistake to explain."""
     limits.FILE_SIZE.enforce(len(text), file)
+    if text.count("\n") > limits.NODES.most // 2:  # reading that many statements takes half a minute
+        limits.NODES.enforce(len({v for edge in re.findall(_PLAIN_EDGE, text) for v in edge}), file)
     edges = 0  # two lists of a thousand names make a million
+    nodes: set[str] = set()
     for parsed in _tables_and_statements(
         Source(file, _with_plain_spaces(normalize(text)), 0, len(text), first_line), usage
     ):
         graph = parsed.statement.graph if isinstance(parsed.statement, Remove) else parsed.statement
         if isinstance(graph, AddGraph):
             edges += len(graph.edges) + len(graph.lines) + 2 * len(graph.confounded)
-        if edges > limits.EDGES.most:
+            nodes.update(graph.nodes)
+        if edges > limits.EDGES.most or len(nodes) > limits.NODES.most:
             with parsed.source.blamed():
                 limits.EDGES.enforce(edges, "this sheet")
+                limits.NODES.enforce(len(nodes), "this sheet")
         yield parsed
 
 

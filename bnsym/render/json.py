@@ -47,6 +47,11 @@ class _Encoder:
         self._speller = Speller(Section(in_full, ()), Notation.of(()))
 
     def data(self, value: object) -> object:
+        # Long listings are nearly all of these, and `match` is slow to rule out the named tuples.
+        if type(value) is list or type(value) is tuple:
+            return [inner if type(inner) is str else self.data(inner) for inner in value]
+        if type(value) is dict:
+            return {key: inner if type(inner) is str else self.data(inner) for key, inner in value.items()}
         match value:
             case int() if value.bit_length() > 10_000:  # more digits than JSON readers accept
                 return fraction_text(Fraction(value))

@@ -22,7 +22,7 @@ from bnsym.limits import LimitError
 from bnsym.model.network import Network
 from bnsym.provers.claims import in_potentials, refutation
 from bnsym.provers.claims.in_tables import Evaluation, has_numbers
-from bnsym.provers.claims.proof import replayed
+from bnsym.provers.claims.proof import by_factorization, replayed
 from bnsym.provers.claims.refutation import QUICK, Refutation, fewest
 from bnsym.provers.claims.rounding import half_unit
 from bnsym.provers.claims.search import Meeting, Price, graph_prices, meet, no_independence, simplest
@@ -148,6 +148,8 @@ def _for_all_tables(network: Network, left: Term, right: Term) -> Judgement:
     if network.is_undirected:
         return _for_all_potentials(network, left, right)
     claimed = shapes.mentioned(left, right)
+    if len(claimed) > _VARIABLES.most and (proof := by_factorization(network, left, right)):
+        return Judgement(True, "network", "kernel", proof)
     if any(map(_might_divide_by_zero, (left, right))):
         at_random(stand_in(network, claimed) if len(claimed) <= _VARIABLES.most else network).difference(left, right)
     anywhere = _agree(arbitrary(network, claimed), left, right) if len(claimed) <= _VARIABLES.most else None

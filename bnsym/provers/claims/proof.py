@@ -11,7 +11,7 @@ from bnsym.kernel.rules import Cancel, Chain, Complement, Condition, Marginalize
 from bnsym.kernel.terms import Arg, Index, P, Plus, Sum, Term, Times, arguments, indices, part_at, substitute, summed
 from bnsym.kernel.theorem import Theorem, Use
 from bnsym.model.network import Network
-from bnsym.provers import independence
+from bnsym.provers import independence, tactics
 from bnsym.provers.claims.rewrites import Rewrite, Route
 from bnsym.provers.proof import Kind, Proof, Working
 from bnsym.terms import shapes
@@ -31,6 +31,22 @@ def replayed(network: Network, left: Term, right: Term, forwards: Route, backwar
     if not moves:
         working.theorem = become(working.theorem, right)
         working.move("rearrange")
+    return working.proof
+
+
+def by_factorization(network: Network, left: Term, right: Term) -> Proof | None:
+    """If one side is a joint probability, and the other is Σ ∏ P(v | parents) over its ancestors."""
+    backwards = not isinstance(left, P)
+    joint, other = (right, left) if backwards else (left, right)
+    if not isinstance(joint, P) or joint.given:
+        return None
+    lemma = Working(network, joint)
+    tactics.factorize(lemma)
+    if canonical(lemma.term()) != canonical(other):
+        return None
+    working = Working(network, left)
+    working.use(become(lemma.theorem, other), backwards=backwards)
+    working.move("factorize", backwards=backwards)
     return working.proof
 
 

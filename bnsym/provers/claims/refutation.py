@@ -107,7 +107,9 @@ class _RefutationSearch:
 
         def sides(kept: Collection[tuple[str, Key]]) -> set[Fraction]:
             tables = _tables(graph, narrow, {key: rows[key] for key in kept})
-            values = TermValues(graph, lambda v: [p for row in tables[v].values() for p in row], {})
+            entries = {v: [p for row in table.values() for p in row] for v, table in tables.items()}
+            scale = math.lcm(*{p.denominator for some in entries.values() for p in some})
+            values = TermValues(graph, lambda v: [p.numerator * scale // p.denominator for p in entries[v]], {}, scale)
             with suppress(ZeroDivisionError):
                 return {values.of(with_numbers(side, symbols), at) for side in self.sides}
             return set()

@@ -54,6 +54,9 @@ class Rewrites:
     ) -> None:
         self.network, self.allowed, self.merging = network, allowed, merging
         self.goal = [p for _, p in shapes.probabilities(goal)]
+        self._goal_by_event: dict[frozenset[str], list[P]] = {}
+        for p in self.goal:
+            self._goal_by_event.setdefault(frozenset(variables(p.event)), []).append(p)
 
     def __call__(self, term: Term) -> Iterator[Route]:
         if spelt := self._complements(term) or self._folded(term):
@@ -130,7 +133,7 @@ class Rewrites:
 
     def _as_in_goal(self, p: P) -> P:
         """With the longest of the goal's shorter conditions for the same event."""
-        alike = (q for q in self.goal if set(variables(q.event)) == set(variables(p.event)))
+        alike = self._goal_by_event.get(frozenset(variables(p.event)), ())
         kept = [set(variables(q.given)) for q in alike if set(variables(q.given)) <= set(variables(p.given))]
         shorter = (P(p.event, tuple(a for a in p.given if a.var in names)) for names in sorted(kept, key=len)[::-1])
         return next((q for q in shorter if q == p or self.allowed(self._independence(p, q))), p)
@@ -242,7 +245,8 @@ def _cancelled(term: Term) -> Route:
     at, gone = shapes.first_cancellation(term)
     if not gone:
         return []
-    rest = quotient([leaf for leaf in leaves(part_at(term, at), at) if leaf not in gone])
+    places = {leaf.at for leaf in gone}
+    rest = quotient([leaf for leaf in leaves(part_at(term, at), at) if leaf.at not in places])
     return _rewrite("cancel", term, [(at, rest)], [leaf.term for leaf in gone if leaf.above])
 
 
