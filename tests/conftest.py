@@ -1,3 +1,4 @@
+import gc
 import os
 import sys
 import sysconfig
@@ -18,6 +19,7 @@ def pytest_configure(config):
     # Without bytecode, each of those processes would take a second to compile the package.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     sys.dont_write_bytecode = False
+    gc.set_threshold(100_000)  # as in the command line: terms are trees, and searching them for cycles is slow
     config.addinivalue_line("markers", "needs(*programs, script): skipped where one is missing or broken, except in CI")
 
 
