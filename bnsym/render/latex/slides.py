@@ -132,6 +132,7 @@ def _pages(run: _Run, width: float) -> Iterator[tuple[list[Part], list[Spans]]]:
     """The parts of each frame, and the paragraphs at its foot. A frame gives up parts until its foot fits."""
     reminders, rest = Reminders(run.authors), _whole_steps(run.parts)
     whole_legend = len(lines_of(reminders.legend, width, FOOT)) <= USUAL_FOOT
+    set_apart: list[Spans] = []
     while True:
         for rows in range(LONGEST_FOOT + 1):
             page = next(pages(rest, run.tall - rows * FOOT_LINE))
@@ -144,7 +145,9 @@ def _pages(run: _Run, width: float) -> Iterator[tuple[list[Part], list[Spans]]]:
                 break
         free = run.tall - max(height(page), run.graph.height if run.graph else 0)
         while foot and _lines(foot, width) * FOOT_LINE > max(free, USUAL_FOOT * FOOT_LINE):
-            yield from _apart(foot.pop(), run)
+            if (words := foot.pop()) not in set_apart:
+                set_apart.append(words)
+                yield from _apart(words, run)
         yield page, foot
         rest = rest[len(page) :]
         if not rest:

@@ -22,7 +22,7 @@ HOSTS = {
         {},
     ),
     "beamer": (r"\documentclass{beamer}", r"\begin{frame}[allowframebreaks]{Title}%s\end{frame}", {}),
-    "frames": (r"\documentclass{beamer}", "%s", {"slides": True}),
+    "frames": (r"\documentclass{beamer}\setbeamertemplate{navigation symbols}{}", "%s", {"slides": True}),
     "twocolumn": (r"\documentclass[twocolumn]{article}", "%s", {"width": 229}),
 }
 
@@ -123,6 +123,11 @@ def test_every_frame_has_the_legend_and_a_document_has_it_once():
     slides = latex(document, slides=True)
     assert slides.count("Rain") == slides.count(r"\begin{frame}") > 2
     assert latex(document).count("Rain") == 1
+
+
+def test_a_legend_that_no_foot_can_hold_is_given_once_and_not_before_every_frame():
+    frames = latex(both(), slides=True).split(r"\begin{frame}")
+    assert sum(r"\begin{align*}" in frame for frame in frames) > len(frames) / 2
 
 
 def test_a_fragment_defines_nothing_and_its_preamble_only_names_of_its_own():
