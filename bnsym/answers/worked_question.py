@@ -7,7 +7,7 @@ from contextlib import AbstractContextManager, nullcontext
 from typing import TYPE_CHECKING, ClassVar, Literal
 
 from bnsym.answers.outline import SheetPart
-from bnsym.document.blocks import Block, Inline, Section, Strong, Text, Vocabulary
+from bnsym.document.blocks import Block, Inline, Section, Text, Vocabulary
 from bnsym.document.findings import Finding
 from bnsym.document.options import Detail, Options
 from bnsym.document.wording import continued, say
@@ -96,13 +96,6 @@ class WorkedQuestion:
 
     def vocabulary(self) -> Vocabulary:
         return self.network.of_graph(vocabulary)
-
-    def ruling(self, claim: Inline, word: Literal["Yes.", "No.", "Not in general."]) -> Text:
-        """A lecturer's own words may ask the opposite of the claim, so under them it is the claim that holds or not."""
-        if not self.part.wording:
-            return [Strong(word)]
-        in_full = {"Yes.": "holds.", "No.": "does not hold.", "Not in general.": "does not hold in general."}
-        return [claim, " ", Strong(in_full[word])]
 
     def if_binary(self, sentence: Text) -> Text:
         """A count that depends on the states, which the lecturer's own words may not have asked for."""

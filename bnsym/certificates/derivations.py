@@ -7,7 +7,7 @@ from bnsym.certificates.samples import Sample
 from bnsym.kernel.effort import spend
 from bnsym.kernel.model import Model
 from bnsym.kernel.records import ProofError, require
-from bnsym.kernel.rules import same
+from bnsym.kernel.rules import Factorize, same
 from bnsym.kernel.terms import (
     ONE,
     Arg,
@@ -23,6 +23,7 @@ from bnsym.kernel.terms import (
     Term,
     Times,
     Value,
+    indices,
     parts,
     with_parts,
 )
@@ -120,6 +121,18 @@ def question_of(theorem: Theorem) -> P:
 
 def is_about(theorem: Theorem, left: Term, right: Term) -> bool:
     return same(theorem.left, left, theorem.context) and same(theorem.right, right, theorem.context)
+
+
+def check_is_factorization(theorem: Theorem) -> Theorem:
+    model = theorem.context.model
+    whole = Theorem(model, P(indices(model.parents))).then(Factorize())
+    require(is_about(theorem, whole.left, whole.right), "the theorem is not the factorization")
+    return whole
+
+
+def check_is_given_the_rest(theorem: Theorem, own: tuple[Arg, ...]) -> None:
+    rest = tuple(index for index in indices(theorem.context.model.parents) if index not in own)
+    require(same(theorem.left, P(own, rest), theorem.context), "the theorem is not about a node given all the rest")
 
 
 def _trailing_ticks(name: str) -> int:

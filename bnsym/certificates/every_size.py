@@ -6,7 +6,12 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from bnsym.certificates import wording
-from bnsym.certificates.derivations import TermReader, is_about, question_of
+from bnsym.certificates.derivations import (
+    TermReader,
+    check_is_factorization,
+    check_is_given_the_rest,
+    question_of,
+)
 from bnsym.certificates.equations import refutation
 from bnsym.certificates.reading import Json, Replay, exactly, located, names, statement
 from bnsym.kernel.bounds import AtMost, Where
@@ -17,7 +22,7 @@ from bnsym.kernel.model import Model
 from bnsym.kernel.ordering import parents_first
 from bnsym.kernel.ranges import Domain, in_instance
 from bnsym.kernel.records import ProofError, require
-from bnsym.kernel.rules import Factorize, same
+from bnsym.kernel.rules import same
 from bnsym.kernel.terms import Arg, Call, P, Product, Term, arguments, free, indices, subterms
 from bnsym.kernel.theorem import Theorem
 
@@ -114,9 +119,8 @@ def _independence(answer: Json, claim: _GeneralClaim) -> str:
 
 def _joint(answer: Json, claim: _GeneralClaim) -> str:
     require(not claim.terms, "the factorization is claimed for only some sizes")
-    for cut, theorem in claim.derived(answer["derivations"]):
-        whole = Theorem(cut.model, P(indices(cut.model.parents))).then(Factorize())
-        require(is_about(theorem, whole.left, whole.right), "the theorem is not the factorization")
+    for _, theorem in claim.derived(answer["derivations"]):
+        check_is_factorization(theorem)
     return f"proved the factorization of P({wording.listed(map(str, claim.families.nodes))}) for every size"
 
 
@@ -125,8 +129,7 @@ def _blanket(answer: Json, claim: _GeneralClaim) -> str:
     require(answer["blanket"] == answer["blankets"][0]["blanket"], "the blanket is not that of the first case")
     for (cut, theorem), roles in zip(claim.derived(answer["derivations"]), answer["blankets"], strict=True):
         own = arguments(cut.in_pieces(asked))
-        rest = P(own, tuple(index for index in indices(cut.model.parents) if index not in own))
-        require(same(theorem.left, rest, theorem.context), "the theorem is not about the node given all the rest")
+        check_is_given_the_rest(theorem, own)
         kept = {*own, *indices(names(roles["blanket"]))}
         require(free(theorem.right) <= kept, "the theorem keeps a node outside the blanket")
     node = wording.listed(arg.var for arg in arguments(asked))

@@ -3,7 +3,11 @@
 from __future__ import annotations
 
 from bnsym.certificates import wording
-from bnsym.certificates.derivations import check_derivation, question_of
+from bnsym.certificates.derivations import (
+    check_derivation,
+    check_is_given_the_rest,
+    question_of,
+)
 from bnsym.certificates.reading import Json, Replay, exactly
 from bnsym.kernel.evaluation import binding, states_of
 from bnsym.kernel.records import require
@@ -16,8 +20,7 @@ def gibbs_steps(answer: Json, certificate: Json, replayed: Replay) -> str:
     require(blankets and len(blankets) == len(numbers), "a node has no theorem")
     for blanket, number in zip(blankets, numbers):
         theorem, v = replayed.theorem(number), blanket["node"]
-        rest = P(indices([v]), indices(u for u in replayed.model.parents if u != v))
-        require(same(theorem.left, rest, theorem.context), "the theorem is not about its node given all the rest")
+        check_is_given_the_rest(theorem, indices([v]))
         check_derivation(blanket["derivation"], theorem)
     drawn = wording.listed([blanket["node"] for blanket in blankets])
     return f"proved the formula from which each of {drawn} is drawn; the samples and the estimate are NOT checked"

@@ -5,7 +5,13 @@ from __future__ import annotations
 from collections.abc import Collection, Sequence
 
 from bnsym.certificates import joint_tables, posteriors, wording
-from bnsym.certificates.derivations import check_derivation, is_about, question_of
+from bnsym.certificates.derivations import (
+    check_derivation,
+    check_is_factorization,
+    check_is_given_the_rest,
+    is_about,
+    question_of,
+)
 from bnsym.certificates.equations import equality, refutation
 from bnsym.certificates.reading import Json, Replay, exactly, located, names, statement
 from bnsym.certificates.samples import exact_number
@@ -16,7 +22,6 @@ from bnsym.kernel.independence import Deduction, Independence, check_form, is_de
 from bnsym.kernel.model import Model
 from bnsym.kernel.ordering import reach
 from bnsym.kernel.records import require
-from bnsym.kernel.rules import Factorize, same
 from bnsym.kernel.terms import P, Term, Times, free, indices, substitute, summed
 from bnsym.kernel.theorem import Theorem
 
@@ -55,8 +60,7 @@ def independence_at_value(answer: Json, certificate: Json, replayed: Replay) -> 
 
 def joint(answer: Json, certificate: Json, replayed: Replay) -> str:
     theorem = _derived(answer, certificate, replayed)
-    whole = Theorem(replayed.model, P(indices(replayed.model.parents))).then(Factorize())
-    require(is_about(theorem, whole.left, whole.right), "the theorem is not the factorization")
+    whole = check_is_factorization(theorem)
     found = f"proved {wording.term(whole.left)} = {wording.term(whole.right)}"
     if answer.get("normalizer") is None:
         return found
@@ -66,8 +70,7 @@ def joint(answer: Json, certificate: Json, replayed: Replay) -> str:
 def blanket(answer: Json, certificate: Json, replayed: Replay) -> str:
     theorem, parents = _derived(answer, certificate, replayed), replayed.model.parents
     v = question_of(theorem).event[0].var
-    rest = P(indices([v]), indices(u for u in parents if u != v))
-    require(same(theorem.left, rest, theorem.context), "the theorem is not about a node given all the rest")
+    check_is_given_the_rest(theorem, indices([v]))
     children = {u for u in parents if v in parents[u]}
     co_parents = {p for child in children for p in parents[child]} - {v, *parents[v], *children}
     members = {*parents[v], *children, *co_parents}

@@ -7,10 +7,10 @@ from fractions import Fraction
 from typing import Literal, NamedTuple
 
 from bnsym.errors import BnsymError, did_you_mean
-from bnsym.kernel.terms import Over, Plus, Symbol, Term, Times, Value, total
+from bnsym.kernel.terms import Over, Symbol, Term, Times, Value, total
 from bnsym.model.network import Entry, Network
 from bnsym.model.states import truth_pair
-from bnsym.terms.formulas import as_term, number
+from bnsym.terms.formulas import as_term, number, summands
 
 _METHODS = "Write learn, learn by laplace 1, learn by beta 2, 2 or learn by dirichlet 1, 2, 3."
 _MAXIMUM_LIKELIHOOD = ("", "maximum likelihood", "likelihood", "ml", "mle", "counting")
@@ -110,10 +110,6 @@ def summed(entries: Sequence[Entry]) -> Entry:
         return constant
     terms = [symbol if times == 1 else Times((Value(times), symbol)) for symbol, times in multiples.items()]
     return total([*terms, Value(constant)] if constant else terms)
-
-
-def summands(term: Term) -> Sequence[Term]:
-    return term.terms if isinstance(term, Plus) else [term]
 
 
 def _number(word: str) -> Entry:

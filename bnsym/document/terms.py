@@ -52,6 +52,10 @@ class Abridgement(NamedTuple):
 _PRODUCTS, _WHOLE = Abridgement(maths.MOST_SHOWN, 4, 3), Abridgement(math.inf)
 
 
+def show_equation(left: Term, right: Term) -> Math:
+    return row(show(left), maths.EQUALS, show(right))
+
+
 def show(term: Term, marks: Marks | None = None, products: Abridgement = _PRODUCTS, sums: Abridgement = _WHOLE) -> Math:
     def marked(term: Term, at: Position, bracket: bool = False) -> Math:
         formula = Brackets(plain(term, at)) if bracket else plain(term, at)

@@ -39,6 +39,11 @@ class Alternative(NamedTuple):
 
 def alternatives(question: s.Question, network: Network) -> list[Alternative]:
     """The first is the teacher's own. There are none for a kind of question that has no evidence to redraw."""
+    method = question.method and f" by {question.method}"
+    return [other._replace(text=other.text + method) for other in _with_other_evidence(question, network)]
+
+
+def _with_other_evidence(question: s.Question, network: Network) -> list[Alternative]:
     match question:
         case s.Question("independence", (Independence() as claim, prove)):
             verb = "prove " if prove else ""

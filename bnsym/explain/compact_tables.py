@@ -11,10 +11,11 @@ from bnsym.document.options import Options
 from bnsym.document.terms import show
 from bnsym.document.wording import agree, cells, nodes, paragraph, say, series
 from bnsym.explain import arithmetic, events, values
-from bnsym.kernel.terms import ONE, Index, P, Plus, State, Term, indices, negated, product
+from bnsym.kernel.terms import ONE, Index, P, State, Term, indices, product
 from bnsym.model import tables
 from bnsym.model.compact_tables import NoisyOr
 from bnsym.model.network import Entry, Network
+from bnsym.terms.formulas import one_minus
 from bnsym.terms.numerals import as_typed
 
 _MOST_LINES = 2  # entries, past which the whole table is derived
@@ -66,7 +67,7 @@ def derived_entries(network: Network, asked: Sequence[P], options: Options) -> I
         event, *given = (arg for arg in p.event + p.given if not isinstance(arg, Index))
         setting = dict(given)
         failing, entry = _all_fail(network, v, setting), _entry(network, event, setting)
-        term = Plus((ONE, negated(failing))) if event.state == network.state(v, True) else failing
+        term = one_minus(failing) if event.state == network.state(v, True) else failing
         if failing == ONE:
             yield paragraph("No cause is present, so {}.", values.stated(show(p), entry, options))
         else:
@@ -76,7 +77,7 @@ def derived_entries(network: Network, asked: Sequence[P], options: Options) -> I
 def _all_fail(network: Network, v: str, setting: Mapping[str, str]) -> Term:
     rule = network.compact[v]
     present = rule.present(network.states, setting) if isinstance(rule, NoisyOr) else []
-    return product(Plus((ONE, negated(as_typed(strength)))) for strength in present)
+    return product(one_minus(as_typed(strength)) for strength in present)
 
 
 def _down_to(term: Term, entry: Entry, options: Options) -> list[Step]:

@@ -11,7 +11,7 @@ from bnsym.document.blocks import Block, Display, Step, Steps, Text
 from bnsym.document.derivation import Derivation, ProvedLine
 from bnsym.document.maths import Math
 from bnsym.document.options import DETAILS, Detail
-from bnsym.document.terms import show
+from bnsym.document.terms import show, show_equation
 from bnsym.document.wording import join, paragraph, say, series
 from bnsym.explain import marks
 from bnsym.explain.reasons import marginals_above, reason
@@ -80,7 +80,7 @@ def instance(theorem: Theorem, states: Mapping[str, str]) -> Step:
 
 
 def equation(theorem: Theorem) -> Math:
-    return maths.row(show(theorem.left), maths.EQUALS, show(theorem.right))
+    return show_equation(theorem.left, theorem.right)
 
 
 def given_all_the_rest(theorem: Theorem, written: Callable[[Term], Term] = lambda term: term) -> maths.Row:
@@ -107,7 +107,7 @@ def up_to_a_constant(theorem: Theorem) -> Math:
 
 def definition(theorem: Theorem, name: str) -> Math:
     defined: Definition = theorem.context.definitions[name]
-    return maths.row(show(defined.call), maths.EQUALS, show(defined.body))
+    return show_equation(defined.call, defined.body)
 
 
 def constant_blocks(theorem: Theorem, meaning: Text | str) -> Iterator[Block]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
@@ -82,6 +82,11 @@ def marked(value: Shown) -> Math:
 def value_text(value: Exact) -> str:
     """For the JSON."""
     return formula_text(value) if isinstance(value, Fraction) else value.text()
+
+
+def symbols_of(values: Iterable[Exact | None]) -> list[Symbol]:
+    formulas = (value for value in values if value is not None and not isinstance(value, Fraction))
+    return list(dict.fromkeys(symbol for formula in formulas for symbol in formula.symbols))
 
 
 def symbol_fields(symbols: Sequence[Symbol]) -> dict[str, object]:

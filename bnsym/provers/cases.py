@@ -22,7 +22,6 @@ from bnsym.kernel.terms import (
     Plus,
     State,
     Term,
-    arguments,
     factors,
     negated,
     parts,
@@ -36,8 +35,9 @@ from bnsym.model.events import Disjunction
 from bnsym.model.network import Network
 from bnsym.provers import tactics
 from bnsym.provers.proof import Working
+from bnsym.terms.formulas import summands
 from bnsym.terms.numerals import as_typed
-from bnsym.terms.shapes import is_entry
+from bnsym.terms.shapes import is_entry, unordered
 
 
 def open_nodes(network: Network, args: Sequence[Arg], events: Collection[str]) -> list[str]:
@@ -70,14 +70,14 @@ def _shortened(network: Network, joint: P, cases: Term, events: Collection[str])
     plain = tuple(arg for arg in joint.event if arg.var not in events)
     own = [network.compact[arg.var] for arg in joint.event if arg.var in events]
     over = open_nodes(network, joint.event, events)
-    if plain and len(over) == 1 and _outcomes(network, P(plain), over[0]) == Counter(map(_unordered, _summands(cases))):
+    if plain and len(over) == 1 and _outcomes(network, P(plain), over[0]) == Counter(map(unordered, summands(cases))):
         return P(plain)  # the event follows from the states beside it
     match own:
         case [Disjunction((State() as a, State() as b))] if len(over) == 2:
             first, second, both = P((a, *plain)), P((b, *plain)), P((a, b, *plain))
             counts = _outcomes(network, first, b.var) + _outcomes(network, second, a.var)
-            counts.subtract([_unordered(both)])
-            require(counts == Counter(map(_unordered, _summands(cases))), "the two sums have different cases")
+            counts.subtract([unordered(both)])
+            require(counts == Counter(map(unordered, summands(cases))), "the two sums have different cases")
             return Plus((first, second, negated(both)))
     return cases
 
@@ -85,11 +85,7 @@ def _shortened(network: Network, joint: P, cases: Term, events: Collection[str])
 def _outcomes(network: Network, p: P, v: str) -> Counter[object]:
     theorem = Theorem(network.model, p).then(Marginalize((Index(v),)))
     written = theorem.then(WriteOut(tuple((state,) for state in network.states[v])))
-    return Counter(map(_unordered, _summands(written.right)))
-
-
-def _unordered(case: Term) -> object:
-    return frozenset(arguments(case))
+    return Counter(map(unordered, summands(written.right)))
 
 
 def added_up(network: Network, joint: P, events: Collection[str]) -> Term:
@@ -139,12 +135,8 @@ def _sum_of_cases(network: Network, p: P, events: Collection[str], given: tuple[
 def _with_ones_and_zeros(network: Network, term: Term, events: Collection[str]) -> Term:
     if isinstance(term, Over):
         return Over(*(_with_ones_and_zeros(network, side, events) for side in (term.top, term.bottom)))
-    cases = [[_put_in(network, factor, events) for factor in factors(case)] for case in _summands(term)]
+    cases = [[_put_in(network, factor, events) for factor in factors(case)] for case in summands(term)]
     return total(product(factor for factor in case if factor != ONE) for case in cases if ZERO not in case)
-
-
-def _summands(term: Term) -> Sequence[Term]:
-    return term.terms if isinstance(term, Plus) else [term]
 
 
 def _put_in(network: Network, factor: Term, events: Collection[str]) -> Term:

@@ -9,6 +9,7 @@ from bnsym.kernel.terms import P, Plus, Term, indices, total
 from bnsym.kernel.theorem import Theorem
 from bnsym.model.network import Network
 from bnsym.provers import cases
+from bnsym.terms.formulas import summands
 from bnsym.terms.shapes import replaced
 
 
@@ -43,7 +44,7 @@ class TableSums:
         by_cases = cases.added_up(self._any, joint, self.events)
         written = replaced(by_cases, lambda part: self._written_out(part) if isinstance(part, P) else None)
         terms = written.terms if isinstance(written, Plus) else [written]
-        return total(entry for term in terms for entry in (term.terms if isinstance(term, Plus) else [term]))
+        return total(entry for term in terms for entry in summands(term))
 
     def _written_out(self, joint: P) -> Term:
         theorem, named = self.summed(joint), {arg.var for arg in joint.event}

@@ -13,7 +13,7 @@ from bnsym.kernel.theorem import Define, Drop
 from bnsym.model.network import Network
 from bnsym.provers.letters import free_letter
 from bnsym.provers.proof import Proof, Working
-from bnsym.terms.shapes import CONSTANTS, count_probabilities, fresh_index
+from bnsym.terms.shapes import CONSTANTS, count_probabilities, fresh_index, unordered
 
 MOST_UNNAMED = 8  # tables in a fraction's top, before those that cancel are given a name
 _MOST_REMEMBERED = 64  # factorizations
@@ -76,7 +76,7 @@ def conclude(working: Working, y: Sequence[Index]) -> None:
     before = working.term()
     working.apply(Drop(tuple(y)))
     after = working.term()
-    if not (isinstance(before, P) and isinstance(after, P) and _unordered(before) == _unordered(after)):
+    if not isinstance(before, P) or unordered(before) != unordered(after):
         working.move("drop", y)
 
 
@@ -209,7 +209,3 @@ def _joint(working: Working) -> P:
     if not isinstance(term, P):
         raise TypeError("only a probability can be factorized")
     return term
-
-
-def _unordered(p: P) -> object:
-    return set(p.event), set(p.given), set(p.do)

@@ -25,7 +25,7 @@ from bnsym.language.statements import Expression
 from bnsym.model.network import Network
 from bnsym.provers.posterior import PosteriorProof
 from bnsym.questions.shared import claims
-from bnsym.questions.shared.exact_values import ValueAnswer
+from bnsym.questions.shared.exact_values import ValueAnswer, only_row
 from bnsym.terms import shapes
 from bnsym.terms.theta import Theta
 
@@ -54,9 +54,7 @@ class Arithmetic(ValueAnswer):
     @property
     def exact(self) -> Exact:
         """A fraction, or a ratio of polynomials."""
-        if len(self.rows) > 1:
-            raise BnsymError("this question has a value for each of several rows", "Name a state for each variable.")
-        return self._defined[0][1]
+        return only_row([value for _, value in self.rows])
 
     def question(self) -> Text:
         variables = list(map(Variable, self.rows[0][0]))
@@ -102,8 +100,7 @@ class Arithmetic(ValueAnswer):
 
     @property
     def _symbols(self) -> list[Symbol]:
-        formulas = (value for _, value in self._defined if not isinstance(value, Fraction))
-        return list(dict.fromkeys(symbol for formula in formulas for symbol in formula.symbols))
+        return values.symbols_of(value for _, value in self._defined)
 
     def _at(self, at: Setting) -> Term:
         return substitute(self.term, binding(at))

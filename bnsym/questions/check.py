@@ -7,7 +7,8 @@ from contextlib import suppress
 from functools import cached_property
 
 from bnsym import trees
-from bnsym.answers.answer import About, Answer, Scope
+from bnsym.answers.answer import About, Scope
+from bnsym.answers.yes_or_no import YesOrNo
 from bnsym.document.blocks import Block, Strong, Text
 from bnsym.document.options import Options
 from bnsym.document.wording import agree, continued, count, nodes, paragraph, say, series
@@ -27,7 +28,7 @@ QUESTION = "Is this derivation right? If not, find its first wrong step."
 _MOST_REGROUPED = 4  # divisors in a wrong step
 
 
-class Check(Answer):
+class Check(YesOrNo):
     kind = "check"
     numbers_need_tables = True
 
@@ -52,9 +53,6 @@ class Check(Answer):
         self.uses_tables = any(judgement.ground == "tables" for judgement in self._judged)
         self.uses_numbers = any(judgement.evaluation for judgement in self._judged)
 
-    def __bool__(self) -> bool:
-        return self.holds
-
     def question(self) -> Text:
         return say(QUESTION)
 
@@ -63,8 +61,7 @@ class Check(Answer):
 
     def verdict(self, options: Options) -> Text:
         if self._wrong is None:
-            steps = len(self._judgements)
-            every = {1: "Its one step holds", 2: "Both steps hold"}.get(steps, f"All {count(steps, 'step')} hold")
+            every = every_step_holds(len(self._judgements))
             if all(judgement.ground == "any distribution" for judgement in self._judged):
                 every += " in any distribution"
             if self.uses_tables:
@@ -192,6 +189,10 @@ class Check(Answer):
             opening = say("Its sides are not proportional as functions of {}.", nodes(variables(self._derivation.over)))
             text = say("{} Normalize both. {}", opening, text) if judgement.evaluation else opening
         return say("{} {}", text, likely_causes.sentence(self._cause)) if self._cause else text
+
+
+def every_step_holds(steps: int) -> str:
+    return {1: "Its one step holds", 2: "Both steps hold"}.get(steps, f"All {count(steps, 'step')} hold")
 
 
 def _record(step: MarkedStep | None) -> dict[str, object]:

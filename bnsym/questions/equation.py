@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from typing import Literal
 
-from bnsym.answers.answer import About, Answer, Scope
+from bnsym.answers.answer import About, Scope
+from bnsym.answers.yes_or_no import YesOrNo
 from bnsym.document import maths, numbers
-from bnsym.document.blocks import Block, Strong, Text
+from bnsym.document.blocks import Block, Text
 from bnsym.document.findings import Finding
 from bnsym.document.options import Options
-from bnsym.document.terms import show
+from bnsym.document.terms import show_equation
 from bnsym.document.wording import paragraph, say, series
 from bnsym.errors import BnsymError
 from bnsym.explain import proofs, separations
@@ -36,32 +36,22 @@ from bnsym.questions.undirected.separation import Separation
 from bnsym.terms.shapes import canonical
 
 
-class _Claim(Answer):
+class _Claim(YesOrNo):
     kind = "equation"
     numbers_need_tables = verdict_stands_alone = True
-    holds: bool
     status: str | None  # "proved" or "tested", if it holds
 
     def __init__(self, reading: claims.Reading, claimed: bool) -> None:
-        self.network, self._reading, self.claimed = reading.network, reading, claimed
+        self.network, self._reading = reading.network, reading
         self.left, self.right = reading.terms
-        self.failed = claimed and not self.holds
-
-    def __bool__(self) -> bool:
-        return self.holds
+        self.set_claimed(claimed)
 
     def question(self) -> Text:
-        return say("Show that {}." if self.claimed else "Is {}?", self._claim)
+        return self.asking(self._claim)
 
     @property
     def _claim(self) -> maths.Math:
-        return maths.row(show(self.left), maths.EQUALS, show(self.right))
-
-    def _answered(self, reason: Text, no: Literal["No.", "Not in general."] = "Not in general.") -> Text:
-        """Someone who is told to show it is not asked whether it holds."""
-        if self.claimed:
-            return reason if self.holds else say("{} {}", Strong("The claim is false."), reason)
-        return say("{} {}", self.ruling(self._claim, "Yes." if self.holds else no), reason)
+        return show_equation(self.left, self.right)
 
 
 class Equation(_Claim):
@@ -79,15 +69,15 @@ class Equation(_Claim):
     def verdict(self, options: Options) -> Text:
         found = self._judgement
         if found.evaluation and not self.holds:
-            return self._answered(in_tables.difference(found.evaluation, options), "No.")
+            return self.answered(self._claim, in_tables.difference(found.evaluation, options), "No.")
         if found.evaluation:
             how = ", to the digits given" if found.rounded else ""
             where = f" in the declared {in_tables.name(self.network)}" if self.uses_tables else ""
-            text = self._answered(say("The two sides agree{}{}.", where, how))
+            text = self.answered(self._claim, say("The two sides agree{}{}.", where, how))
             if found.status == "tested":
                 text += say(" That was tested at some values of the symbols, not proved.")
             return text + (in_tables.true_value(found.evaluation, options) if found.rounded else [])
-        return self._answered(self._for_all_tables(options))
+        return self.answered(self._claim, self._for_all_tables(options))
 
     def working(self, options: Options) -> Iterable[Block]:
         found = self._judgement
@@ -184,25 +174,22 @@ class IndependenceEquation(_Claim):
     def verdict(self, options: Options) -> Text:
         says, cited = maths.independent(*self._statement), self._earlier(options)
         if cited:
-            return self._answered(say("The equation says that {}, which holds {}.", says, cited))
+            return self.answered(self._claim, say("The equation says that {}, which holds {}.", says, cited))
         reason = say("The equation says that {}. {}", says, self._independence.reason(options))
         is_refuted = self.uses_tables and self._independence.holds_in_tables is False
-        return self._answered(reason, "No." if is_refuted else "Not in general.")
+        return self.answered(self._claim, reason, "No." if is_refuted else "Not in general.")
 
     def working(self, options: Options) -> Iterable[Block]:
-        blocks = self._independence.working(options, qed=not self._product_form)
+        yield from self._independence.working(options, qed=not self._product_form)
         if options.detail == "brief" or self._earlier(options):
-            yield from blocks
-        elif self._product_form:
-            yield from blocks
+            return
+        is_conditional = len(self._start.event) == len(self._statement.y) == 1
+        if self._product_form:
             yield paragraph("Therefore")
             yield proofs.steps(self._product_form, "full")
-        else:
-            yield from blocks
-            is_conditional = len(self._start.event) == len(self._statement.y) == 1
-            if self._example and not is_conditional and not self.uses_tables:
-                template = "{}, the left side of the equation is then {} and the right side is {}."
-                yield paragraph(template, at_states(self._example.at), *map(numbers.fraction, self._example.values))
+        elif self._example and not is_conditional and not self.uses_tables:
+            template = "{}, the left side of the equation is then {} and the right side is {}."
+            yield paragraph(template, at_states(self._example.at), *map(numbers.fraction, self._example.values))
 
     def findings(self, options: Options) -> Iterable[Finding]:
         return self._independence.findings(options)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from fractions import Fraction
 from functools import cached_property
 
 from bnsym.answers.answer import About, Answer, Scope
@@ -15,7 +14,7 @@ from bnsym.document.options import Options
 from bnsym.document.wording import say
 from bnsym.explain import undefined_rows
 from bnsym.explain.messages.marginals import MarginalsSolution
-from bnsym.explain.values import symbol_fields
+from bnsym.explain.values import symbol_fields, symbols_of
 from bnsym.inference.conditioning import Conditioning
 from bnsym.inference.marginals import AllMarginals
 from bnsym.inference.posterior import PosteriorRow
@@ -69,9 +68,8 @@ class Marginals(Answer):
             {"event": event, "given": given, **undefined_rows.value_fields(self.network, value)}
             for (event, given, _), value in zip(self.rows, values)
         ]
-        symbols = [symbol for value in values if not isinstance(value, Fraction) for symbol in value.symbols]
         messages = message_fields.fields(self.proof.messages) if self._is_proved else {}
-        return {"rows": rows, "symbols": symbol_fields(symbols), **messages}
+        return {"rows": rows, "symbols": symbol_fields(symbols_of(values)), **messages}
 
     def certificate(self) -> dict[str, object] | None:
         if not self._is_proved:

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from bnsym.answers.answer import About, Answer, Scope
+from bnsym.answers.yes_or_no import YesOrNo
 from bnsym.document import maths
 from bnsym.document.blocks import Block, Figure, Items, Strong, Text
 from bnsym.document.findings import Finding
@@ -85,7 +86,7 @@ class Moral(Answer):
         return series(say("{} (parents of {})", undirected_edge(*pair), Variable(v)) for pair, v in self._in_order())
 
 
-class MoralIndependence(Moral):
+class MoralIndependence(Moral, YesOrNo):
     def __init__(self, network: Network, x: Sequence[str], y: Sequence[str], given: Sequence[str]) -> None:
         self.network, self.x, self.y, self.given = network, x, y, given
         dag, named = network.derived(varying).dag, [*x, *y, *given]
@@ -94,9 +95,6 @@ class MoralIndependence(Moral):
         self._cliques = moral.moral_ancestral(dag, named)
         self.path = moral.shortest_route(self._cliques.neighbours_once(), x, y, avoiding=given)
         self.holds = not self.path
-
-    def __bool__(self) -> bool:
-        return self.holds
 
     def question(self) -> Text:
         return say("Is {}? Use the moral ancestral graph.", maths.independent(self.x, self.y, self.given))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 from bnsym.answers.answer import About, Scope
 from bnsym.answers.worked_question import Needs
@@ -32,14 +32,13 @@ from bnsym.model.compact_tables import NoisyOr
 from bnsym.model.network import Network
 from bnsym.provers.enumeration import EnumerationProof
 from bnsym.provers.posterior import PosteriorProof
-from bnsym.questions.shared.exact_values import ValueAnswer
+from bnsym.questions.shared.exact_values import ValueAnswer, only_row
 from bnsym.terms import bounded
-from bnsym.terms.shapes import is_entry
+from bnsym.terms.shapes import is_entry, unordered
 
 if TYPE_CHECKING:
     from bnsym.provers.messages import BeliefProof
 
-T = TypeVar("T")
 _METHODS = {
     "enumeration": " by enumeration",
     "elimination": " by variable elimination",
@@ -73,15 +72,15 @@ class Posterior(ValueAnswer):
     def exact(self) -> Exact:
         """The answer to a question about one event: a fraction, or a ratio of polynomials."""
         inference = self.inference
-        return _only(inference.values if inference.is_numeric else [row.value for row in self.rows])
+        return only_row(inference.values if inference.is_numeric else [row.value for row in self.rows])
 
     @property
     def certified(self) -> Exact:
         """The same, for printing: a long fraction is not worked out unless a digit is in doubt."""
-        return _only(self.inference.certified) if self.inference.is_numeric else self.exact
+        return only_row(self.inference.certified) if self.inference.is_numeric else self.exact
 
     def __float__(self) -> float:
-        return _only(self.inference.near()) if self.inference.is_numeric else super().__float__()
+        return only_row(self.inference.near()) if self.inference.is_numeric else super().__float__()
 
     @property
     def term(self) -> P:
@@ -169,11 +168,11 @@ class Posterior(ValueAnswer):
         result = Result(self.inference, options)
         if not result.is_listed:
             return ""
-        wanted = [(_unordered(result.probability(row)), row.value) for row in result.rows]
+        wanted = [(unordered(result.probability(row)), row.value) for row in result.rows]
         found: dict[str, dict[object, Fraction]] = {}
         for reference, finding in options.earlier:
             if isinstance(finding, KnownValue):
-                found.setdefault(reference, {})[_unordered(finding.probability)] = finding.value
+                found.setdefault(reference, {})[unordered(finding.probability)] = finding.value
         for reference, values in found.items():
             if all(p in values and value is not None and bounded.agree(values[p], value) for p, value in wanted):
                 return reference
@@ -311,16 +310,6 @@ class PosteriorByMessages(Posterior):
         from bnsym.provers import messages
 
         return messages.of_a_posterior(self.inference)
-
-
-def _only(values: Sequence[T | None]) -> T:
-    if len(values) > 1 or values[0] is None:
-        raise BnsymError("this question has a value for each of several rows", "Name a state for each variable.")
-    return values[0]
-
-
-def _unordered(p: P) -> object:
-    return frozenset(p.event), frozenset(p.given), frozenset(p.do)
 
 
 ABOUT = About(

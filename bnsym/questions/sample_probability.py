@@ -201,7 +201,7 @@ def ask(
         raise BnsymError("the probability of one sample needs no random numbers", fix, about="with")
     (named,), (given,) = resolve.arguments(network, sample.event), resolve.arguments(network, sample.given)
     sampler = samplers.sampler(network, method, given, (), how)
-    drawn = samplers.without_held(samplers.states_of(named), sampler.evidence, "|")
+    drawn = samplers.without_held(samplers.required_states(named), sampler.evidence, "|")
     if method != "gibbs":
         samplers.require_all("sample", [*drawn, *sampler.evidence], sampler.order, "")
         return ForwardSampleProbability(sampler, drawn)

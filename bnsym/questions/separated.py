@@ -29,9 +29,8 @@ class Separated(Answer):
     kind = "separated"
 
     def __init__(self, network: Network, x: Sequence[str], given: Sequence[str]) -> None:
-        self.network, self.x, self.given = network, x, given
-        self._graph = network.derived(varying)
-        reached, named = connected(self._graph.dag, x, given), {*x, *given}
+        self.network, self.x, self.given, self._graph = network, x, given, network.derived(varying)
+        reached, named = self._reached(), {*x, *given}
         others = [v for v in network.dag.order if v not in named]
         self.nodes = [v for v in others if v not in reached]
         self.connected = [v for v in others if v in reached]
@@ -65,6 +64,9 @@ class Separated(Answer):
         if self.nodes and options.detail == "full":
             yield paragraph("The factorization shows the same: {}.", cited(self.network, self._statement))
             yield from factorization.blocks(prove(self.network, self._statement), "normal")
+
+    def _reached(self) -> set[str]:
+        return connected(self._graph.dag, self.x, self.given)
 
     def findings(self, options: Options) -> Iterable[Finding]:
         return [self._statement] if self.nodes else []

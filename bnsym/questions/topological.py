@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from bnsym.answers.answer import About, Answer, Scope
 from bnsym.answers.worked_question import Needs
+from bnsym.answers.yes_or_no import YesOrNo
 from bnsym.document import maths, numbers
 from bnsym.document.blocks import Block, Items, Strong, Text
 from bnsym.document.maths import Variable
@@ -97,16 +98,13 @@ class TopologicalOrders(Answer):
         return order[:forced], [v for v in self._nodes if earliest[v] <= forced <= place[v]]
 
 
-class TopologicalOrder(Answer):
+class TopologicalOrder(YesOrNo):
     kind = "topological_order"
 
     def __init__(self, network: Network, order: Sequence[str]) -> None:
         self.network, self.order = network, order
         self.broken = topological.backward_edges(network.dag, order)
         self.holds = not self.broken
-
-    def __bool__(self) -> bool:
-        return self.holds
 
     def question(self) -> Text:
         return say("Is {} a topological order?", orders.shown(self.order))

@@ -11,14 +11,15 @@ from bnsym.document import maths
 from bnsym.document.blocks import Block, Display, Text, Trio
 from bnsym.document.maths import EQUALS, Sign, Variable, row
 from bnsym.document.options import Options
-from bnsym.document.terms import show
+from bnsym.document.terms import show, show_equation
 from bnsym.document.wording import join, paragraph, say
 from bnsym.inference.term_values import DeclaredValues
 from bnsym.kernel.records import require
-from bnsym.kernel.terms import ONE, Over, P, Plus, Power, State, Times, Value, negated
+from bnsym.kernel.terms import Over, P, Plus, Power, State, Times, Value, negated
 from bnsym.model.network import Network
 from bnsym.model.tables import parameter
 from bnsym.questions.independence import IndependenceAnswer
+from bnsym.terms.formulas import one_minus
 
 Direction = Literal["→", "←"]
 _SHAPES: Sequence[tuple[Trio, Direction, Direction]] = (
@@ -68,7 +69,7 @@ def _explaining_away(network: Network) -> Iterator[Block]:
     priors = [parameter(network, v, "true", ()) for v in "AC"]
     both, only_a, only_c, neither = (parameter(network, "B", "true", key) for key in network.keys("B"))
     agreeing, differing = Times((both, neither)), Times((only_a, only_c))
-    variances = [factor for prior in priors for factor in (prior, Plus((ONE, negated(prior))))]
+    variances = [factor for prior in priors for factor in (prior, one_minus(prior))]
     definition = Plus((P((a, c), (b,)), negated(Times((P((a,), (b,)), P((c,), (b,)))))))
     value = Over(Times((*variances, Plus((agreeing, negated(differing))))), Power(P((b,)), Value(Fraction(2))))
     require(DeclaredValues(network).of(Plus((definition, negated(value))), {}) == 0, "the covariance is wrong")
@@ -77,6 +78,6 @@ def _explaining_away(network: Network) -> Iterator[Block]:
     yield paragraph(
         "For any tables, with {} and so on, the covariance of the two causes given {} is", join(", ", meanings), b
     )
-    yield Display(row(show(definition), EQUALS, show(value)))
+    yield Display(show_equation(definition, value))
     yield paragraph("So if each cause can be true or false, one explains the other away exactly when")
     yield Display(maths.Boxed(row(show(agreeing), Sign("<"), show(differing))))

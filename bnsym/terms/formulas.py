@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from decimal import Decimal
 from fractions import Fraction
 
 from bnsym import limits
 from bnsym.errors import BnsymError
-from bnsym.kernel.terms import Over, Plus, Power, Symbol, Term, Times, Value, factors, product, subterms
+from bnsym.kernel.terms import ONE, Over, Plus, Power, Symbol, Term, Times, Value, factors, negated, product, subterms
 
 _NUMERAL = re.compile(r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE]([-+]?[0-9]+))?")
 
@@ -46,6 +46,14 @@ def decimal_text(value: Fraction) -> str | None:
 
 def as_term(value: Fraction | Term) -> Term:
     return Value(value) if isinstance(value, Fraction) else value
+
+
+def summands(term: Term) -> Sequence[Term]:
+    return term.terms if isinstance(term, Plus) else [term]
+
+
+def one_minus(term: Term) -> Term:
+    return Plus((ONE, negated(term)))
 
 
 def split_sign(term: Term) -> tuple[bool, Term]:

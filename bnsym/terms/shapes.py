@@ -179,6 +179,11 @@ def first_cancellation(term: Term) -> tuple[Position, list[Leaf]]:
     return (), []
 
 
+def unordered(term: Term) -> object:
+    """The same for two probabilities that differ only in the order of their arguments."""
+    return tuple(map(frozenset, (term.event, term.given, term.do))) if isinstance(term, P) else term
+
+
 def complemented(term: Term) -> P | None:
     """The P of 1 − P."""
     if isinstance(term, Plus) and len(term.terms) == 2 and term.terms[0] == ONE:

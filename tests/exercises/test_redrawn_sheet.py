@@ -154,3 +154,10 @@ def test_marks_after_a_question_are_kept(variants):
 def test_the_opening_of_a_solution_keeps_its_question(variants):
     sheet = LAWN + "P(+Rain | +Wet)\npart 1\n>> It falls.\nP(+Rain | +Wet, +Sprinkler)\n"
     assert all("P(+Rain | +Wet, +Sprinkler)" in text for text in variants(sheet))
+
+
+def test_a_question_with_other_evidence_keeps_its_method(variants):
+    questions = ["Cloudy _|_ Wet | Rain by algebra", "P(+Rain | +Wet) by enumeration", "likeliest | +Wet by messages"]
+    drawn = variants(LAWN + "\n".join(questions), count=4)
+    assert any(question not in text for text in drawn for question in questions)
+    assert all(text.count(" by ") == len(questions) for text in drawn)

@@ -10,7 +10,7 @@ from bnsym.document import maths
 from bnsym.document.blocks import Block, Display, Strong, Text
 from bnsym.document.maths import EQUALS, Math, Numeral, Outcome, Sign
 from bnsym.document.options import Options
-from bnsym.document.terms import show
+from bnsym.document.terms import show, show_equation
 from bnsym.document.wording import agree, paragraph, say, series
 from bnsym.explain.chains.stationary import coefficient
 from bnsym.inference.stationary import weighted_sum
@@ -94,7 +94,7 @@ class ClosedFormSolution:
         both = _sum(_times(stay, before), _times(arrive, _sum(ONE, negated(before))))
         linear = _sum(as_term(arrive), _times(ratio, before))
         opening = "Write {} for {}, so that {}. Summing over the state one step before,"
-        yield paragraph(opening, now, self._probability(own), _equation(start, as_term(unrolling.start[own])))
+        yield paragraph(opening, now, self._probability(own), show_equation(start, as_term(unrolling.start[own])))
         yield Display(maths.row(now, EQUALS, _checked(both, linear)))
         if ratio in (0, 1):
             yield paragraph("So it {}.", "never changes" if ratio else "is the same at every later step")
@@ -110,7 +110,7 @@ class ClosedFormSolution:
         require_equal(_sum(linear, negated(fixed)), smaller)
         if fixed != ZERO:
             opening = "The value {} is a fixed point. Subtracting that from both sides, {}, and so"
-            yield paragraph(opening, show(fixed), _equation(gap, smaller))
+            yield paragraph(opening, show(fixed), show_equation(gap, smaller))
         power = Power(as_term(ratio), _term(t.plus(-unrolling.origin)))
         formula = unrolling.formula(own, t)
         unrolled = _sum(fixed, product([power, _sum(start, negated(fixed))])) if fixed != ZERO else formula
@@ -170,7 +170,7 @@ class ClosedFormSolution:
             return []
         if 0 in sizes:
             swing = as_term(modes[sizes.index(0)].coefficients[i])
-            unless = say(", unless {}", _equation(swing, ZERO)) if symbols_in(swing) else []
+            unless = say(", unless {}", show_equation(swing, ZERO)) if symbols_in(swing) else []
             return say("The power of −1 alternates, so the chain {}{}.", Strong("never settles"), unless)
         tends = say("{} tends to {}.", self._probability(i), limit)
         bounds = [
@@ -200,10 +200,6 @@ def _times(multiple: Entry, *rest: Term) -> Term:
     return negated(whole) if is_negative else whole
 
 
-def _equation(left: Term, right: Term) -> Math:
-    return maths.row(show(left), EQUALS, show(right))
-
-
 def _checked(first: Term, second: Term) -> Math:
     require_equal(first, second)
-    return show(first) if show(first) == show(second) else _equation(first, second)
+    return show(first) if show(first) == show(second) else show_equation(first, second)

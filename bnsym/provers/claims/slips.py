@@ -15,13 +15,11 @@ from bnsym.kernel.terms import (
     Index,
     Over,
     P,
-    Plus,
     Position,
     Sum,
     Term,
     Times,
     free,
-    negated,
     part_at,
     product,
     substitute,
@@ -35,6 +33,7 @@ from bnsym.provers.claims.quick_values import QuickValues
 from bnsym.provers.claims.refutation import QUICK
 from bnsym.provers.claims.search import graph_prices, meet
 from bnsym.terms import shapes
+from bnsym.terms.formulas import one_minus
 from bnsym.terms.shapes import Leaf, complemented, edited, leaves, opposite, quotient, variables
 
 _MOST_TRIED = 400  # repairs of each kind
@@ -179,7 +178,7 @@ def _complements(network: Network, right: Term) -> Iterator[_Repair]:
                 if flipped := opposite(network.states, arg):
                     q = P(p.event, (*p.given[:i], flipped, *p.given[i + 1 :]))
                     taken, meant, wrong = (p, q, q) if p is not part else (q, P((other,), q.given), p)
-                    terms = Plus((ONE, negated(taken))), P((other,), taken.given), wrong
+                    terms = one_minus(taken), P((other,), taken.given), wrong
                     yield edited(right, [(at, meant)]), Slip("complement", terms)
 
 

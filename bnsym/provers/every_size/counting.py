@@ -16,6 +16,7 @@ from bnsym.model.members import states_of
 from bnsym.model.network import Network
 from bnsym.provers.every_size.pieces import Pieces, cut_at, families_of, in_every_case, where_tables_change
 from bnsym.provers.every_size.products import any_member
+from bnsym.terms.formulas import one_minus
 
 # Sizes that are multiplied, and a base that is raised to each size: n · 2ᵐ is (("n",), (("m", 2),)).
 Growth: TypeAlias = tuple[tuple[str, ...], tuple[tuple[str, int], ...]]
@@ -89,7 +90,6 @@ class CountedTables(NamedTuple):
 
     node: Nodes  # any one of the members
     parents: list[Nodes]
-    piece: Nodes
     is_shared: bool
     tables: Count
     rows: Count
@@ -146,7 +146,7 @@ def _is_within(size: str, bounds: Bounds) -> Term:
     least, most = -int(bounds.most(Subscript(""), Subscript(size))), bounds.most(Subscript(size), Subscript(""))
     if most < math.inf:
         return is_among(range(least, int(most) + 1))
-    return Plus((ONE, negated(is_among(range(1, least))))) if least > 1 else ONE
+    return one_minus(is_among(range(1, least))) if least > 1 else ONE
 
 
 def full_joint(network: Network) -> Count:
@@ -162,7 +162,7 @@ def _tables(network: Network, pieces: Pieces, piece: Nodes) -> CountedTables:
         is_shared = False
     tables = Count.of(1) if is_shared else Count.length(piece.span)
     rows = Count.settings(network, parents)
-    return CountedTables(node, parents, piece, is_shared, tables, rows, len(states_of(network, piece.name)) - 1)
+    return CountedTables(node, parents, is_shared, tables, rows, len(states_of(network, piece.name)) - 1)
 
 
 def _monomial(coefficient: Fraction, growth: Growth) -> Term:

@@ -37,7 +37,7 @@ from bnsym.provers import independence
 from bnsym.provers.every_size.cases import longest_lag, plainest
 from bnsym.provers.every_size.pieces import ProvedCase, cut_at, domain_of, families_of, in_every_case, round_each
 from bnsym.provers.proof import Working
-from bnsym.terms.shapes import variables
+from bnsym.terms.shapes import unordered, variables
 
 Task: TypeAlias = Literal[
     "forward", "backward", "filtering", "smoothing", "prediction", "likelihood", "both", "viterbi"
@@ -313,8 +313,8 @@ class _Derivation:
     def _name(self, working: Working, at: Position, t: Subscript, *names: str) -> None:
         """Writes α and β for the factors that they stand for."""
         definitions = [self._define(working, name, t) for name in names]
-        calls = {_unordered(definition.body): definition.call for definition in definitions}
-        working.rearrange(product(calls.get(_unordered(factor), factor) for factor in factors(working.term(at))), at)
+        calls = {unordered(definition.body): definition.call for definition in definitions}
+        working.rearrange(product(calls.get(unordered(factor), factor) for factor in factors(working.term(at))), at)
         working.move("name", calls.values())
 
     def _future(self, t: Subscript) -> P:
@@ -341,7 +341,3 @@ class _Derivation:
         if None in tiles:
             raise _NoRecursion
         return self.pieces.network.dag.sorted(piece for some in tiles for piece in some or ())
-
-
-def _unordered(term: Term) -> tuple[frozenset[Arg], frozenset[Arg]] | None:
-    return (frozenset(term.event), frozenset(term.given)) if isinstance(term, P) else None

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from bnsym.answers import certificates
+from bnsym.answers.yes_or_no import YesOrNo
 from bnsym.document import maths
 from bnsym.document.blocks import Block, Strong, Text
 from bnsym.document.maths import Variable
@@ -22,16 +23,13 @@ from bnsym.provers.proof import Proof
 from bnsym.questions.backdoor.criterion import DESCEND, Backdoor
 
 
-class AdjustmentSet(Backdoor):
+class AdjustmentSet(Backdoor, YesOrNo):
     def __init__(self, network: Network, cause: str, effect: str, given: Sequence[str]) -> None:
         super().__init__(network, cause, effect)
         self.given = given
         self.descendants = [v for v in given if v in self._below]
         self.hidden = [v for v in given if v in network.hidden]
         self.holds = self._barred.isdisjoint(given) and separated(self._cut, [cause], [effect], given)
-
-    def __bool__(self) -> bool:
-        return self.holds
 
     @cached_property
     def proof(self) -> Proof:

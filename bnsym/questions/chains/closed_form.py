@@ -13,7 +13,6 @@ from bnsym.document.maths import EQUALS, Numeral, Sign
 from bnsym.document.options import Options
 from bnsym.document.terms import show
 from bnsym.document.wording import say, series
-from bnsym.errors import BnsymError
 from bnsym.explain.chains.closed_form import ClosedFormSolution, Unrolling
 from bnsym.explain.values import symbol_fields
 from bnsym.inference import possibility
@@ -23,6 +22,7 @@ from bnsym.model import tables
 from bnsym.model.network import Entry, Network
 from bnsym.model.transitions import Transitions
 from bnsym.provers.letters import free_letter
+from bnsym.questions.shared.exact_values import only_row
 from bnsym.symbolic.closed_forms import ClosedForm
 from bnsym.symbolic.parameters import to_sympy
 from bnsym.terms.formulas import formula_text, symbols_in
@@ -56,9 +56,7 @@ class AfterAnySteps(Answer):
     @property
     def value(self) -> Any:
         """Of one state, as a sympy expression."""
-        if len(self._asked) > 1:
-            raise BnsymError("this question has a value for each of several rows", "Name a state for each variable.")
-        return to_sympy(*self.formulas.values())
+        return to_sympy(only_row(list(self.formulas.values())))
 
     def question(self) -> Text:
         asked = maths.Probability(maths.capitals([self._arg]), self._unrolling.given)

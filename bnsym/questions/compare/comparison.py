@@ -14,14 +14,14 @@ from bnsym.document.findings import Finding
 from bnsym.document.maths import ABOUT, EQUALS, MINUS, Boxed, Math, Sign, row
 from bnsym.document.options import Options
 from bnsym.document.wording import agree, count, join, paragraph, say, series
-from bnsym.explain.values import formula, is_printable, stated, symbol_fields, value_text
+from bnsym.explain.values import formula, is_printable, stated, symbol_fields, symbols_of, value_text
 from bnsym.inference.posterior import Exact
-from bnsym.kernel.terms import Plus, total
+from bnsym.kernel.terms import total
 from bnsym.questions.compare import in_words
 from bnsym.questions.compare.order import Order, Relation
 from bnsym.questions.probability import Posterior
 from bnsym.questions.shared import single_events
-from bnsym.terms.formulas import as_term, split_sign
+from bnsym.terms.formulas import as_term, split_sign, summands
 from bnsym.terms.numerals import Rounded
 
 if TYPE_CHECKING:
@@ -95,9 +95,8 @@ class Comparison(Answer):
     def fields(self, options: Options) -> dict[str, object]:
         values = {"left": self.left.exact, "right": self.right.exact, "difference": self.difference}
         values |= {} if self.condition is None else {"condition": self.condition}
-        symbols = [s for value in values.values() if not isinstance(value, Fraction) for s in value.symbols]
         texts = {name: value_text(value) for name, value in values.items()}
-        return {"relation": self.relation, **texts, "symbols": symbol_fields(symbols)}
+        return {"relation": self.relation, **texts, "symbols": symbol_fields(symbols_of(values.values()))}
 
     def findings(self, options: Options) -> Iterator[Finding]:
         if self._symbolic is None:
@@ -159,7 +158,7 @@ class Comparison(Answer):
     def _inequality(self, condition: Exact, options: Options, sign: Sign = maths.GREATER) -> Math:
         """a − b > 0 is written a > b."""
         term = as_term(condition) if isinstance(condition, Fraction) else condition.term()
-        terms = list(map(split_sign, term.terms if isinstance(term, Plus) else [term]))
+        terms = list(map(split_sign, summands(term)))
         sides = [[term for minus, term in terms if minus == right] for right in (False, True)]
         if not sides[0]:
             sides, sign = sides[::-1], sign if sign == EQUALS else Sign("<")

@@ -11,7 +11,7 @@ from bnsym.document.blocks import Block, Display, Table, Text
 from bnsym.document.derivation import Derivation
 from bnsym.document.maths import Variable
 from bnsym.document.options import Options
-from bnsym.document.terms import show
+from bnsym.document.terms import show, show_equation
 from bnsym.document.wording import agree, cells, nodes, paragraph, say, series
 from bnsym.errors import BnsymError
 from bnsym.explain import proofs
@@ -90,7 +90,7 @@ class BlanketForEverySize(ForEverySize):
                 yield paragraph("{}.", opening)
             else:
                 yield paragraph("{}:", opening)
-                yield Display(maths.row(show(constant.call), maths.EQUALS, show(constant.body)))
+                yield Display(show_equation(constant.call, constant.body))
         yield from lines.opening(case.proved)
         yield lines.steps(told.lines)
         if case.children:

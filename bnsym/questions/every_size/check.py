@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from bnsym.answers.answer import Scope
 from bnsym.document.blocks import Block, Figure, Strong, Text
 from bnsym.document.options import Options
-from bnsym.document.wording import count, paragraph, say
+from bnsym.document.wording import paragraph, say
 from bnsym.explain.claims import judgements, marking
 from bnsym.explain.every_size import lines, where
 from bnsym.language.open_names import naming
@@ -43,8 +43,7 @@ class CheckForEverySize(ClaimForEverySize):
             return say("{} {}.{}", ruling, self.fails_at(self.failing), fault)
         if not self.proved:
             return say("{} {}", Strong("It seems right."), self.tested(self.tried))
-        steps = len(self.typed.lines) - 1
-        every = {1: "Its one step holds", 2: "Both steps hold"}.get(steps, f"All {count(steps, 'step')} hold")
+        every = check.every_step_holds(len(self.typed.lines) - 1)
         return say("{} {} for {}.", Strong("It is right."), every, self.everywhere())
 
     def working(self, options: Options) -> Iterable[Block]:

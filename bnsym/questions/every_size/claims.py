@@ -6,6 +6,7 @@ import itertools
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 
+from bnsym.answers.yes_or_no import YesOrNo
 from bnsym.document.findings import Finding, RangesAsNodes
 from bnsym.document.options import Options
 from bnsym.explain.every_size import lines
@@ -28,7 +29,7 @@ _QUICK, _FINEST = 1, 3  # refinements that are tried before a counterexample is 
 _MOST_TRIED, _MOST_MARKED = 120, 12  # instances; and of those, how many have every step marked
 
 
-class ClaimForEverySize(ForEverySize):
+class ClaimForEverySize(ForEverySize, YesOrNo):
     """If it fails, `refuted` is the ordinary check of the smallest `instance` of its first wrong step."""
 
     def __init__(self, network: Network, typed: StudentDerivation) -> None:
@@ -52,9 +53,6 @@ class ClaimForEverySize(ForEverySize):
         self.status: str | None = None
         if self.holds:
             self.status = "proved" if self.proved else "tested"
-
-    def __bool__(self) -> bool:
-        return self.holds
 
     @property
     def instance(self) -> Mapping[str, int] | None:

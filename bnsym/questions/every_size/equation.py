@@ -5,15 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from bnsym.answers.answer import Scope
-from bnsym.document import maths
 from bnsym.document.blocks import Block, Display, Strong, Text
 from bnsym.document.derivation import Derivation
 from bnsym.document.options import Options
-from bnsym.document.terms import show
+from bnsym.document.terms import show_equation
 from bnsym.document.wording import paragraph, say, series
 from bnsym.explain.claims import judgements
 from bnsym.explain.every_size import lines
-from bnsym.kernel.terms import Term
 from bnsym.language.open_names import naming
 from bnsym.language.statements import Expression
 from bnsym.model.network import Network
@@ -34,30 +32,28 @@ class EquationForEverySize(ClaimForEverySize):
     def __init__(self, network: Network, typed: StudentDerivation, claimed: bool) -> None:
         super().__init__(network, typed)
         self.left, self.right = self.claim_terms
-        self.claimed, self.failed = claimed, claimed and not self.holds
+        self.set_claimed(claimed)
         self._false = None
         if self.refuted is not None:
             instance = self.refuted.network
             self._false = Equation(claims.Reading(instance, instance, self.refuted.terms))
 
     def question(self) -> Text:
-        return say("Show that {}." if self.claimed else "Is {}?", _equation(self.left, self.right))
+        return self.asking(show_equation(self.left, self.right))
 
     def verdict(self, options: Options) -> Text:
-        claim = _equation(self.left, self.right)
+        claim = show_equation(self.left, self.right)
         if self._false is not None:
-            ruling = say("{}", Strong("The claim is false.")) if self.claimed else self.ruling(claim, "Not in general.")
             _, *reason = self._false.verdict(apart(options))
-            return say("{} {}.{}", ruling, self.fails_at(self.failing), reason)
+            return self.answered(claim, say("{}.{}", self.fails_at(self.failing), reason))
         if not self.proved:
             return say("{} {}", Strong("It seems so."), self.tested(self.tried))
-        opening = [] if self.claimed else say("{} ", self.ruling(claim, "Yes."))
-        return say("{}It holds for {}{}.", opening, self.everywhere(), self._because())
+        return self.answered(claim, say("It holds for {}{}.", self.everywhere(), self._because()))
 
     def working(self, options: Options) -> Iterable[Block]:
         if self._false is not None:
             yield paragraph("There it says that")
-            yield Display(_equation(self._false.left, self._false.right))
+            yield Display(show_equation(self._false.left, self._false.right))
             yield from self.at_the_instance(self.failing, self._false.working(apart(options)))
         if not self.proved or (options.detail == "brief" and not self.claimed):
             return
@@ -122,10 +118,6 @@ class EquationForEverySize(ClaimForEverySize):
 def _proved(case: MarkedCase) -> ProvedCase:
     (proof,) = filter(None, (step.judgement.proof for step in case.steps))
     return ProvedCase(case.pieces, proof)
-
-
-def _equation(left: Term, right: Term) -> maths.Math:
-    return maths.row(show(left), maths.EQUALS, show(right))
 
 
 def ask(scope: Scope, left: Expression, right: Expression, prove: bool) -> EquationForEverySize:

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping
 from functools import cached_property
 
 from bnsym.answers.answer import Scope
+from bnsym.answers.yes_or_no import YesOrNo
 from bnsym.document import maths
 from bnsym.document.blocks import Block, Strong, Subheading, Text
 from bnsym.document.findings import Finding, RangesAsNodes
@@ -40,7 +41,7 @@ from bnsym.questions.independence import IndependenceAnswer
 _QUICK = 2  # refinements that are tried before a counterexample is sought
 
 
-class IndependenceForEverySize(ForEverySize):
+class IndependenceForEverySize(ForEverySize, YesOrNo):
     kind = "independence"
     verdict_stands_alone = True
 
@@ -66,20 +67,16 @@ class IndependenceForEverySize(ForEverySize):
         """The values of the letters at which it fails, if it does."""
         return self._failing and self._failing.values
 
-    def __bool__(self) -> bool:
-        return self.holds
-
     def question(self) -> Text:
-        asked = say("Show that {}." if self.claimed else "Is {}?", maths.independent(*self.statement))
+        asked = self.asking(maths.independent(*self.statement))
         return say("{} {}", asked, independence.INSTRUCTIONS[self.method]) if self.method else asked
 
     def verdict(self, options: Options) -> Text:
         claim = maths.independent(*self.statement)
         if self._refuted is not None and self._failing:
-            ruling = say("{}", Strong("The claim is false.")) if self.claimed else self.ruling(claim, "Not in general.")
             says = maths.independent(*self._refuted.statement)
-            template = "{} {}, where it says {}. {}"
-            return say(template, ruling, self.fails_at(self._failing), says, self._refuted.reason(apart(options)))
+            reason = self._refuted.reason(apart(options))
+            return self.answered(claim, say("{}, where it says {}. {}", self.fails_at(self._failing), says, reason))
         if not self._pieces:
             return say("{} {}", Strong("It seems so."), self.tested(self._tried))
         holds = say("{} {}", claim, Strong("holds")) if self.part.wording else say("{},", Strong("Yes"))

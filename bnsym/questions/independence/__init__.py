@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from bnsym.answers.answer import About, Answer, Scope
+from bnsym.answers.yes_or_no import YesOrNo
 from bnsym.document import maths
 from bnsym.document.blocks import Block, Display, Strong, Text
 from bnsym.document.findings import Factorization, Finding
@@ -32,23 +33,15 @@ if TYPE_CHECKING:
     from bnsym.questions.moralize import MoralIndependence
 
 
-class IndependenceAnswer(Answer):
+class IndependenceAnswer(YesOrNo):
     kind = "independence"
     tables_are_an_aside = verdict_stands_alone = True
-    claimed = False
     method = ""
     _last: Account | None = None  # finding the paths once serves the verdict and the working
 
     def __init__(self, network: Network, x: Sequence[str], y: Sequence[str], given: Sequence[str] = ()) -> None:
         self.network, self.x, self.y, self.given = network, x, y, given
         self.holds = network.derived(_separation_test)(x, y, given)
-
-    def __bool__(self) -> bool:
-        return self.holds
-
-    def claim(self) -> None:
-        """As `prove` does."""
-        self.claimed, self.failed = True, not self.holds
 
     @property
     def statement(self) -> Independence:
@@ -79,7 +72,7 @@ class IndependenceAnswer(Answer):
         return self.method == "paths" and not self.holds
 
     def question(self) -> Text:
-        asked = say("Show that {}." if self.claimed else "Is {}?", maths.independent(*self.statement))
+        asked = self.asking(maths.independent(*self.statement))
         return say("{} {}", asked, INSTRUCTIONS[self.method]) if self.method else asked
 
     def verdict(self, options: Options) -> Text:
@@ -264,6 +257,5 @@ def in_a_graph(network: Network, claim: Independence, prove: bool, method: str) 
     kind = ByMoralization if method == "moralization" else IndependenceAnswer
     answer = kind(network, *node_sets(network, *claim))
     answer.method = method
-    if prove:
-        answer.claim()
+    answer.set_claimed(prove)
     return answer

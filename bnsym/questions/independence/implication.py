@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
 from bnsym.answers import certificates
-from bnsym.answers.answer import Answer, Scope
+from bnsym.answers.answer import Scope
+from bnsym.answers.yes_or_no import YesOrNo
 from bnsym.document import maths
 from bnsym.document.blocks import Block, Items, Strong, Text
 from bnsym.document.options import Options
@@ -26,9 +27,9 @@ _MOST_IN_A_SENTENCE = 3  # assumptions
 _LARGEST_WORKED = 24  # variables in a step whose algebra is given
 
 
-class Implication(Answer):
+class Implication(YesOrNo):
     kind = "implication"
-    claimed = False
+    holds: bool | None  # type: ignore[assignment]
 
     def __init__(
         self, network: Network, assumptions: Sequence[Independence], claim: Independence, positive: bool = False
@@ -37,19 +38,12 @@ class Implication(Answer):
         self.x, self.y, self.given = self._claim = claim
         self._typed = {assumption.sets: assumption for assumption in (claim, *assumptions)}
         self.steps = [step._replace(statement=self._as_typed(step.statement)) for step in self._deductions(positive)]
-        self.holds: bool | None = True if self.steps else None
+        self.holds = True if self.steps else None
         self._example = None
         varying = [v for v in network.parents if len(network.states[v]) > 1]
         if not self.steps and (recipe := countermodels.find(varying, *self._triplets, positive)):
             distribution = countermodels.countermodel(recipe, assumptions, claim, positive)
             self.holds, self._example = False, CoinExample(network, recipe, distribution, positive)
-
-    def __bool__(self) -> bool:
-        return self.holds is True
-
-    def claim(self) -> None:
-        """As `prove` does."""
-        self.claimed, self.failed = True, self.holds is False
 
     @property
     def distribution(self) -> Countermodel | None:
@@ -187,6 +181,5 @@ def ask(scope: Scope, typed: Independence, prove: bool) -> Implication:
             network.add_node(name)
     claim = Independence(*node_sets(network, typed.x, typed.y, typed.given))
     answer = Implication(network, list(scope.assumptions), claim, scope.positive)
-    if prove:
-        answer.claim()
+    answer.set_claimed(prove)
     return answer

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from bnsym.answers.answer import Answer, Scope
+from bnsym.answers.answer import Scope
+from bnsym.answers.yes_or_no import YesOrNo
 from bnsym.document import maths
-from bnsym.document.blocks import Block, Display, Strong, Table, Text
+from bnsym.document.blocks import Block, Display, Table, Text
 from bnsym.document.maths import Math
 from bnsym.document.options import Options
-from bnsym.document.terms import show
+from bnsym.document.terms import show, show_equation
 from bnsym.document.wording import cells, paragraph, say
 from bnsym.errors import BnsymError
 from bnsym.explain import arithmetic, values
@@ -25,14 +26,14 @@ from bnsym.questions.shared import claims
 from bnsym.terms import shapes
 
 
-class TableEquation(Answer):
+class TableEquation(YesOrNo):
     """It must hold exactly, at each setting of its bare nodes at which both sides are defined."""
 
     kind = "equation"
     uses_tables = True
 
     def __init__(self, network: Network, left: Term, right: Term, claimed: bool) -> None:
-        self.network, self.left, self.right, self.claimed = network, left, right, claimed
+        self.network, self.left, self.right = network, left, right
         self._tables = DeclaredValues(network)
         self._equal: list[Setting] = []
         self._unequal: Setting | None = None
@@ -46,29 +47,25 @@ class TableEquation(Answer):
                 break
             self._equal.append(at)
         self.holds = self._unequal is None
-        self.failed = claimed and not self.holds
+        self.set_claimed(claimed)
         if self.holds and not self._equal:
             raise BnsymError("this equation has no value, as it divides by zero or conditions on something impossible")
-
-    def __bool__(self) -> bool:
-        return self.holds
 
     def question(self) -> Text:
         return say("Show that {}." if self.claimed else "Is {} in this table?", self._claim)
 
     def verdict(self, options: Options) -> Text:
         if self._unequal is not None:
-            ruling: Text = [Strong("The claim is false.")] if self.claimed else self.ruling(self._claim, "No.")
             sides = self._sides(self._unequal)
             left, right = (values.marked(values.shown(self._value(side), options)) for side in sides)
             where = say(" at {}", maths.joined(maths.COMMA, map(State._make, self._unequal.items())))
-            template = "{} The left side is {}{}, but the right side is {}."
-            return say(template, ruling, left, where if self._unequal else "", right)
-        if self._equal[0]:
+            template = "The left side is {}{}, but the right side is {}."
+            reason = say(template, left, where if self._unequal else "", right)
+        elif self._equal[0]:
             reason = say("The two sides agree wherever both are defined.")
         else:
             reason = say("Both sides are {}.", values.marked(values.shown(self._value(self.left), options)))
-        return reason if self.claimed else say("{} {}", self.ruling(self._claim, "Yes."), reason)
+        return self.answered(self._claim, reason, "No.")
 
     def working(self, options: Options) -> Iterator[Block]:
         at = self._equal[0] if self._unequal is None else self._unequal
@@ -107,7 +104,7 @@ class TableEquation(Answer):
 
     @property
     def _claim(self) -> Math:
-        return maths.row(show(self.left), maths.EQUALS, show(self.right))
+        return show_equation(self.left, self.right)
 
 
 def ask(scope: Scope, left: Expression, right: Expression, prove: bool) -> TableEquation:

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 
 from bnsym.answers import certificates
-from bnsym.answers.answer import Answer, Scope
+from bnsym.answers.answer import Scope
+from bnsym.answers.yes_or_no import YesOrNo
 from bnsym.document import maths
-from bnsym.document.blocks import Block, Display, Gallery, Step, Strong, Table, Text
+from bnsym.document.blocks import Block, Display, Gallery, Step, Table, Text
 from bnsym.document.maths import Math
 from bnsym.document.options import Options
 from bnsym.document.terms import show
@@ -25,12 +26,11 @@ from bnsym.language.statements import IndependenceAtValue, Mention
 from bnsym.model.network import Network
 
 
-class TableIndependence(Answer):
+class TableIndependence(YesOrNo):
     """With symbols, it holds only if it does whatever their values."""
 
     kind = "independence"
     uses_tables = verdict_stands_alone = True
-    claimed = False
 
     def __init__(self, network: Network, x: Sequence[str], y: Sequence[str], given: Sequence[Arg]) -> None:
         self.network, self.x, self.y, self.given = network, x, y, [arg.var for arg in given]
@@ -41,25 +41,20 @@ class TableIndependence(Answer):
         self._witness = next((row for row in unequal if row.is_numeric), unequal[0]) if unequal else None
         self.holds = not unequal
 
-    def __bool__(self) -> bool:
-        return self.holds
-
     def question(self) -> Text:
-        return say("Show that {}." if self.claimed else "Is {}?", self._claim)
+        return self.asking(self._claim)
 
     def verdict(self, options: Options) -> Text:
         if self._witness is None:
             equation = maths.row(show(self._both), maths.EQUALS, show(Times(tuple(self._each))))
             where = " wherever the condition can happen" if self._impossible or self._has_symbols else ""
             reason = say("In every case, {}{}.", equation, where if self.given else "")
-            return reason if self.claimed else say("{} {}", self.ruling(self._claim, "Yes."), reason)
+            return self.answered(self._claim, reason)
         both, *each = self._at(self._witness)
         tables, product = DeclaredValues(self.network), Times(tuple(each))
         sides = (values.stated(show(side), tables.of(side, {}), options) for side in (both, product))
         reason = say("{}, but {}.", *sides)
-        if self.claimed:
-            return say("{} {}", Strong("The claim is false."), reason)
-        return say("{} {}", self.ruling(self._claim, "No." if self._witness.is_numeric else "Not in general."), reason)
+        return self.answered(self._claim, reason, "No." if self._witness.is_numeric else "Not in general.")
 
     def working(self, options: Options) -> Iterator[Block]:
         if options.detail == "brief":
@@ -152,5 +147,5 @@ def ask(scope: Scope, claim: Independence | IndependenceAtValue, prove: bool, me
     mentions = [each if isinstance(each, Mention) else Mention(each) for each in claim.given]
     x, y, _ = resolve.node_sets(scope.network, claim.x, claim.y, [mention.name for mention in mentions])
     answer = TableIndependence(scope.network, x, y, *resolve.arguments(scope.network, mentions))
-    answer.claimed, answer.failed = prove, prove and not answer.holds
+    answer.set_claimed(prove)
     return answer

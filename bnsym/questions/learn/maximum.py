@@ -13,7 +13,8 @@ from bnsym.document.terms import show
 from bnsym.document.wording import join, paragraph, say
 from bnsym.explain import arithmetic
 from bnsym.kernel.terms import ONE, ZERO, Over, Plus, Symbol, Term, Times, negated, total
-from bnsym.questions.learn.row_factor import THETA, RowFactor, as_factor, complement, numbered, powers
+from bnsym.questions.learn.row_factor import THETA, RowFactor, as_factor, numbered, powers
+from bnsym.terms.formulas import one_minus
 
 _PARTIAL, _LAMBDA = Sign("∂"), Symbol("λ")
 _HAT = maths.Estimate(THETA)
@@ -40,7 +41,7 @@ def of_each_row(rows: Sequence[RowEstimate], factor: RowFactor, options: Options
         sentences.append(say("Then the row's factor is {}, and", show(factor.term)))
     else:
         template = "If the other entries share {} in fixed proportions, the row's factor is a constant times {}, and"
-        sentences.append(say(template, show(complement(THETA)), show(factor.term)))
+        sentences.append(say(template, show(one_minus(THETA)), show(factor.term)))
     yield Paragraph(join(" ", sentences))
     derivative, root = slope(factor, maths.Brackets(show(factor.term)), options)
     yield derivative
@@ -62,7 +63,7 @@ def slope(factor: RowFactor, likelihood: Math, options: Options) -> tuple[Block,
     """The derivative of the logarithm, and its root."""
     from bnsym.symbolic import likelihood as calculus
 
-    rest = complement(THETA)
+    rest = one_minus(THETA)
     apart = Plus((Over(factor.hits, THETA), negated(Over(factor.misses, rest))))
     together = Over(Plus((factor.hits, negated(Times((factor.cases, THETA))))), Times((THETA, rest)))
     root = calculus.peak(factor.term, THETA, [apart, together])

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
-from bnsym.data.estimators import summands, summed
+from bnsym.data.estimators import summed
 from bnsym.document import maths
 from bnsym.document.blocks import Block, Display, Paragraph, Text
 from bnsym.document.maths import DOT, EQUALS, Math, Sign, Words, row
@@ -15,8 +15,8 @@ from bnsym.document.wording import join, paragraph, say
 from bnsym.kernel.terms import ONE, ZERO, Over, Plus, Symbol, Term, Value, negated, product, total
 from bnsym.model.network import Entry
 from bnsym.questions.learn.estimate_table import EntryEstimate, EstimateTable, distribution, own_first
-from bnsym.questions.learn.row_factor import THETA, RowFactor, as_factor, complement, numbered, powers
-from bnsym.terms.formulas import as_term
+from bnsym.questions.learn.row_factor import THETA, RowFactor, as_factor, numbered, powers
+from bnsym.terms.formulas import as_term, one_minus, summands
 
 _PROPORTIONAL = Sign("∝")
 _DENSITY = maths.Function("p", [row(THETA, Sign("|"), Words("data"))])
@@ -31,7 +31,7 @@ def of_one_row(table: EstimateTable, entry: EntryEstimate, factor: RowFactor, op
     else:
         template = "The prior of {} is {}, and the posterior is proportional to the prior times the likelihood:"
         yield paragraph(template, THETA, distribution(prior))
-        yield _update([THETA, complement(THETA)], prior, [factor.hits, factor.misses])
+        yield _update([THETA, one_minus(THETA)], prior, [factor.hits, factor.misses])
         opening = say("This is {}.", table.posterior(entry))
     yield paragraph("{} {}", opening, _point(table, factor, prior))
     yield from _mean_derived(table, options)
@@ -47,7 +47,7 @@ def of_each_row(table: EstimateTable, factor: RowFactor, options: Options) -> It
     if len(table.estimation.rows) > 1:
         sentences.append(say("The rows' priors are independent, so each row has its own posterior."))
     if sizes == {2}:
-        bases, counts = [THETA, complement(THETA)], [factor.hits, factor.misses]
+        bases, counts = [THETA, one_minus(THETA)], [factor.hits, factor.misses]
         # Where the table has both entries of a row, an uneven prior treats them differently.
         which = "a row's first entry" if len(entries) > len(table.estimation.rows) else "an entry"
         template = "If {} {} is used {} times, and its row {} times, the prior times the likelihood is"
@@ -121,7 +121,7 @@ def _mean_derived(table: EstimateTable, options: Options) -> Iterator[Block]:
 
     is_taken = any(isinstance(n, Symbol) and n.name in ("α", "β", "alpha", "beta") for n in table.estimator.numbers)
     a, b = (Symbol("α'"), Symbol("β'")) if is_taken else (_ALPHA, _BETA)
-    density = show(powers([THETA, complement(THETA)], [Plus((a, negated(ONE))), Plus((b, negated(ONE)))]))
+    density = show(powers([THETA, one_minus(THETA)], [Plus((a, negated(ONE))), Plus((b, negated(ONE)))]))
     integral = maths.Function("Z", [a, b])
     template = "Let {} be the integral of {} from 0 to 1. A factor {} raises {} by 1, so the mean of {} is"
     yield paragraph(template, integral, density, THETA, a, distribution([a, b]))

@@ -11,7 +11,7 @@ from bnsym.document.terms import show
 from bnsym.kernel.terms import ONE, ZERO, Plus, Power, Symbol, Term, Value, negated, product
 from bnsym.model.network import Entry, Network
 from bnsym.render.names import Name, names_for
-from bnsym.terms.formulas import formula_text
+from bnsym.terms.formulas import formula_text, one_minus
 
 THETA = Symbol("θ")
 _LETTERS = ("km", "kn", "jn", "nN", "cn", "rt", "uv")  # for a count and a total
@@ -31,11 +31,7 @@ class RowFactor(NamedTuple):
 
     @property
     def term(self) -> Term:
-        return powers([THETA, complement(THETA)], [self.hits, self.misses])
-
-
-def complement(theta: Term) -> Term:
-    return Plus((ONE, negated(theta)))
+        return powers([THETA, one_minus(THETA)], [self.hits, self.misses])
 
 
 def powers(bases: Sequence[Term], exponents: Sequence[Term]) -> Term:

@@ -20,8 +20,8 @@ from bnsym.model import tables
 from bnsym.model.members import in_ranges
 from bnsym.questions.learn import maximum, posterior
 from bnsym.questions.learn.estimate_table import EntryEstimate, EstimateTable
-from bnsym.questions.learn.row_factor import THETA, RowFactor, as_factor, complement, letters, likelihood_name, powers
-from bnsym.terms.formulas import as_term
+from bnsym.questions.learn.row_factor import THETA, RowFactor, as_factor, letters, likelihood_name, powers
+from bnsym.terms.formulas import as_term, one_minus
 from bnsym.terms.theta import Theta
 
 _MOST_POWERS = {"normal": 15, "full": 48}  # of a likelihood that are written out
@@ -151,7 +151,7 @@ class LearningSolution:
             return powers([self._theta(row, i) for i in range(len(exponents))], exponents)
         i = success(self.network.states[row.node])
         theta = self._theta(row, i)
-        return powers([theta, complement(theta)], [exponents[i], exponents[1 - i]])
+        return powers([theta, one_minus(theta)], [exponents[i], exponents[1 - i]])
 
     def _theta(self, row: RowEstimate, i: int) -> Theta:
         return tables.parameter(self.network, row.node, self.network.states[row.node][i], row.key)

@@ -20,10 +20,11 @@ from bnsym.inference import sensitivity
 from bnsym.inference.sensitivity import BoundedSlope, Slope
 from bnsym.kernel.evaluation import states_of
 from bnsym.kernel.records import require
-from bnsym.kernel.terms import MINUS_ONE, ONE, Over, P, Plus, Power, State, Symbol, Term, Value, product, total
+from bnsym.kernel.terms import Over, P, Plus, Power, State, Symbol, Term, Value, product, total
 from bnsym.questions.probability import Posterior
 from bnsym.questions.sensitivity.solution import SensitivitySolution, partial
 from bnsym.terms import bounded
+from bnsym.terms.formulas import one_minus
 from bnsym.terms.numerals import Rounded, is_exact
 
 MOST_RANKED = {"brief": 6, "normal": 12, "full": 200}
@@ -64,9 +65,9 @@ class InNumbers(SensitivitySolution):
 
     def _method(self, x: Symbol) -> Iterator[Block]:
         if any(len(self.network.states[v]) > 2 for v in self.inference.nodes):
-            rest = say("and scale the rest of its row to sum to {} (equally, if they are all zero)", _complement(x))
+            rest = say("and scale the rest of its row to sum to {} (equally, if they are all zero)", show(one_minus(x)))
         else:
-            rest = say("so that the other entry of its row is {}", _complement(x))
+            rest = say("so that the other entry of its row is {}", show(one_minus(x)))
         linear = (
             "the numerator and the denominator of Bayes' rule are" if self.inference.normalizes else "the answer is"
         )
@@ -193,7 +194,7 @@ def _derivative(slope: Slope, x: Symbol) -> Term | None:
 
 def _mixture(ends: Sequence[Fraction], x: Symbol) -> Term:
     """A line by its ends, since floats may know too little of the difference between them."""
-    shares: list[Term] = [Plus((ONE, product([MINUS_ONE, x]))), x]
+    shares: list[Term] = [one_minus(x), x]
     return total(product([Value(end), share]) for end, share in zip(ends, shares) if end)
 
 
@@ -205,10 +206,6 @@ def _ends_in_scale(slope: BoundedSlope) -> tuple[Sequence[Fraction], Sequence[Fr
     if size >= _SMALLEST_SHOWN:
         return slope.tops, slope.bottoms
     return [end / size for end in slope.tops], [end / size for end in slope.bottoms]
-
-
-def _complement(x: Symbol) -> Math:
-    return show(Plus((ONE, product([MINUS_ONE, x]))))
 
 
 def _line(start: Fraction, rate: Fraction, x: Symbol) -> Term:

@@ -9,6 +9,7 @@ from bnsym.errors import BnsymError, listed
 from bnsym.explain import undefined_rows
 from bnsym.inference import possibility
 from bnsym.inference.sampling.sampler import Sampler
+from bnsym.kernel.evaluation import states_of
 from bnsym.kernel.terms import Arg, State
 from bnsym.language import resolve
 from bnsym.language.statements import Names, TypedSampling
@@ -19,7 +20,7 @@ from bnsym.model.network import Network
 
 def sampler(network: Network, method: str, given: Sequence[Arg], do: Sequence[Arg], how: TypedSampling) -> Sampler:
     """Gibbs sampling may be left with no start."""
-    evidence, forced = states_of(given), states_of(do)
+    evidence, forced = required_states(given), required_states(do)
     if forced and method == "gibbs":
         raise BnsymError("Gibbs sampling does not take do(…)", "Sample by prior, rejection or weighting.", about="do")
     if how.start and method != "gibbs":
@@ -67,12 +68,12 @@ def require_numbers(network: Network, some: Iterable[str]) -> None:
         raise BnsymError(cause, "Give a number for each entry.")
 
 
-def states_of(args: Sequence[Arg]) -> dict[str, str]:
+def required_states(args: Sequence[Arg]) -> dict[str, str]:
     for arg in args:
         if not isinstance(arg, State):
             fix = f"Name one, as in +{arg.var} or {arg.var}=low."
             raise BnsymError(f"sampling needs a state for {arg.var} here", fix, about=arg.var)
-    return {arg.var: arg.state for arg in args if isinstance(arg, State)}
+    return states_of(args)
 
 
 def without_held(states: Mapping[str, str], held: Mapping[str, str], about: str) -> dict[str, str]:
@@ -107,7 +108,7 @@ def _start(network: Network, how: TypedSampling, held: Mapping[str, str]) -> dic
     if not how.start:
         return {}
     (args,) = resolve.arguments(network, how.start)
-    start = without_held(states_of(args), held, "from")
+    start = without_held(required_states(args), held, "from")
     require_all("start", start, (v for v in network.dag.order if v not in held), "from")
     return start
 

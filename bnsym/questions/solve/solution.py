@@ -14,7 +14,7 @@ from bnsym.document.blocks import Block, Display, Items, Strong, Subheading, Tex
 from bnsym.document.maths import ABOUT, EQUALS, UNEQUAL, Boxed, Numeral, row
 from bnsym.document.numbers import Shown
 from bnsym.document.options import Options
-from bnsym.document.terms import show
+from bnsym.document.terms import show, show_equation
 from bnsym.document.wording import agree, count, join, paragraph, say, series
 from bnsym.explain.values import formula, is_printable, stated
 from bnsym.inference.equations import EquationRoot
@@ -153,7 +153,7 @@ class EquationSolution:
             evidence = maths.Probability(maths.capitals(root.question.given), (), maths.capitals(root.question.do))
             why = say("it makes the evidence impossible, {}", row(evidence, EQUALS, Numeral("0")))
         elif root.entry and root.fault != "undefined":
-            entry = row(show(root.entry.name), EQUALS, show(root.entry.formula))
+            entry = show_equation(root.entry.name, root.entry.formula)
             why = say("it makes {} {}", entry, "negative" if root.fault == "negative" else "greater than 1")
         else:
             why = say("{} would divide by zero", show(root.entry.name) if root.entry else "the equation")

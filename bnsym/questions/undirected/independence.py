@@ -20,6 +20,5 @@ def ask(scope: Scope, claim: Independence | IndependenceAtValue, prove: bool, me
         raise BnsymError("an undirected network has no parents to marry", "Ask by paths.", about="by")
     answer = Separation(scope.network, *node_sets(scope.network, *claim))
     answer.method = method
-    if prove:
-        answer.claim()
+    answer.set_claimed(prove)
     return answer

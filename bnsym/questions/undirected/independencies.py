@@ -6,7 +6,6 @@ import itertools
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from bnsym.answers.answer import Scope
-from bnsym.answers.worked_question import Needs
 from bnsym.document import maths
 from bnsym.document.blocks import Block, Text
 from bnsym.document.maths import Variable
@@ -50,9 +49,6 @@ class MarkovStatements(StatementList):
             return say("{}: {}. {}: {}.", local, self._in_a_sentence(), pairwise, join("; ", map(shown, self.pairwise)))
         counts = [count(len(some), "statement") for some in (self.statements, self.pairwise)]
         return say("{}, which makes {}. {}, which makes {}.", local, counts[0], pairwise, counts[1])
-
-    def verdict_needs(self, options: Options) -> Needs:
-        return None if self._is_short else "working"
 
     @property
     def _is_short(self) -> bool:

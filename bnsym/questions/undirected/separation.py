@@ -68,7 +68,7 @@ class Separation(IndependenceAnswer):
         return independent_in_tables(self.network, *self.statement)
 
     def question(self) -> Text:
-        asked = say("Show that {}." if self.claimed else "Is {}?", maths.independent(*self.statement))
+        asked = self.asking(maths.independent(*self.statement))
         return say("{} {}", asked, _INSTRUCTIONS[self.method]) if self.method else asked
 
     def reason(self, options: Options) -> Text:

@@ -34,7 +34,7 @@ def ask(
         possibility.require_a_distribution(network)
     possibility.require_possible(network, claim.values)
     answer = (decide or _answer)(network, claim)
-    answer.claimed, answer.failed = prove, prove and not answer.holds
+    answer.set_claimed(prove)
     return answer
 
 

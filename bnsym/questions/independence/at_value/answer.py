@@ -7,15 +7,16 @@ from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
 from bnsym.answers import certificates
-from bnsym.answers.answer import Answer
+from bnsym.answers.yes_or_no import YesOrNo
 from bnsym.document import maths
 from bnsym.document.blocks import Strong, Text
 from bnsym.document.maths import Math
 from bnsym.document.options import Options
 from bnsym.document.terms import show
 from bnsym.document.wording import say, series
+from bnsym.kernel.evaluation import states_of
 from bnsym.kernel.independence import Independence
-from bnsym.kernel.terms import Arg, P, State
+from bnsym.kernel.terms import Arg, P
 from bnsym.model.network import Network
 
 _MOST_REPLAYED = 20_000  # settings of the claim, times those of all its ancestors
@@ -28,7 +29,7 @@ class ValuedClaim(NamedTuple):
 
     @property
     def values(self) -> dict[str, str]:
-        return {arg.var: arg.state for arg in self.given if isinstance(arg, State)}
+        return states_of(self.given)
 
     @property
     def of_variables(self) -> Independence:
@@ -41,10 +42,8 @@ class ValuedClaim(NamedTuple):
         return any(v in network.tables for v in self.ancestors_in(network))
 
 
-class AtValue(Answer):
+class AtValue(YesOrNo):
     kind = "independence_at_value"
-    claimed = False
-    holds: bool
     ground: Literal["network", "tables"]
 
     def __init__(self, network: Network, claim: ValuedClaim) -> None:
@@ -52,12 +51,9 @@ class AtValue(Answer):
         self.x, self.y, self.given = self._statement = claim.of_variables
         self.uses_tables = claim.has_tables_in(network)
 
-    def __bool__(self) -> bool:
-        return self.holds
-
     def question(self) -> Text:
         claim = maths.Independent(maths.variables(self.x), maths.variables(self.y), maths.capitals(self._claim.given))
-        return say("Show that {}." if self.claimed else "Is {}?", claim)
+        return self.asking(claim)
 
     def verdict(self, options: Options) -> Text:
         reason = self._reason(options)

@@ -20,7 +20,7 @@ from bnsym.explain import listing, single_values
 from bnsym.explain.independence import Account
 from bnsym.explain.paths import group
 from bnsym.explain.posterior.solution import PosteriorSolution
-from bnsym.explain.values import is_printable, stated
+from bnsym.explain.values import is_printable, stated, symbols_of
 from bnsym.graphs.separation import open_path
 from bnsym.inference.posterior import Exact, Inference
 from bnsym.inference.term_values import DeclaredValues
@@ -193,8 +193,7 @@ class Differing(_InTables):
 
     def _example(self, options: Options) -> Block:
         example = self._evaluation.symbols or {}
-        formulas = [value for value in self._contrast.values() if not isinstance(value, Fraction)]
-        symbols = list(dict.fromkeys(symbol for formula in formulas for symbol in formula.symbols))
+        symbols = symbols_of(self._contrast.values())
         chosen = series(maths.row(show(_meaning(s)), maths.EQUALS, numbers.exact(example[s])) for s in symbols)
         if len(symbols) > _MOST_NAMED:
             chosen = say("suitable values of the {} unknowns", f"{len(symbols):,}")
