@@ -18,8 +18,8 @@ LIBRARIES = (
 OTHER_FEATURES = (
     "answers.evidence", "answers.pasted_tables", "certificates", "data", "exercises", "explain.chains",
     "explain.claims", "explain.compact_tables", "explain.every_size", "explain.messages", "explain.sampling",
-    "explain.undirected", "formats.export", "kernel.counterexample", "kernel.cut", "marking", "overwriting",
-    "polynomials", "questions.undirected", "render.json", "render.markdown", "symbolic",
+    "explain.undirected", "formats.export", "kernel.bounds", "kernel.counterexample", "kernel.cut", "marking",
+    "overwriting", "polynomials", "questions.undirected", "render.json", "render.markdown", "symbolic",
 )  # fmt: skip
 
 

@@ -1,12 +1,14 @@
 """The checked lines that a reader sees, as terms. The JSON gives them as they are."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from bnsym.document.blocks import Text
 from bnsym.document.terms import Marks
-from bnsym.kernel.bounds import Where
 from bnsym.kernel.terms import Definition, Term
+
+if TYPE_CHECKING:
+    from bnsym.kernel.bounds import Where
 
 
 class ProvedLine(NamedTuple):
@@ -23,5 +25,5 @@ class Derivation(NamedTuple):
 class CaseDerivation(NamedTuple):
     """Its terms are over ranges, and it holds for all the values of their letters that meet `where`."""
 
-    where: Where
+    where: "Where"
     derivation: Derivation

@@ -14,7 +14,7 @@ from bnsym.characters import PLAIN_DIGITS, RAISED_DIGITS
 from bnsym.errors import BnsymError
 from bnsym.kernel.independence import Independence
 from bnsym.kernel.terms import Symbol, Value
-from bnsym.language import edges, events, expressions, family_rules, products, ranges
+from bnsym.language import edges, events, expressions, products, ranges
 from bnsym.language import statements as s
 from bnsym.language.diagnostics import NOT_SYMBOLS, for_opening
 from bnsym.language.expressions import Binder, Bracketed, Piece, bare
@@ -115,6 +115,8 @@ class Builder(SamplingClauses):
         if not isinstance(statement, s.AddGraph | s.SetEntry):
             fix = "Leave it out. A letter in a question stands for every index at which the question makes sense."
             raise BnsymError("only an edge or an entry can end with for", fix, about="for")
+        from bnsym.language import family_rules
+
         return statement._replace(over=family_rules.loops(loops))
 
     def size(self, letter: Token, value: Expression) -> tuple[str, int]:

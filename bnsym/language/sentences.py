@@ -75,6 +75,8 @@ def read(tokens: Sequence[Token]) -> Sequence[Token]:
         tokens[0].type == "_P" and not tokens[-1].isalpha()
     ):
         return tokens
+    if any(token.type in ("RIGHT", "LEFT") or token.value in ("_|_", "⊥", "⫫") for token in tokens):
+        return tokens  # no sentence has these, and the patterns are slow to compile
     words = " ".join(tokens)
 
     def sign(text: str) -> Token:

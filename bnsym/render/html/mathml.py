@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import lru_cache
 from html import escape
 
 from bnsym.render import boxes
@@ -28,7 +29,7 @@ def _row(line: Boxes, style: int) -> str:
 def _box(box: Box, style: int) -> str:
     match box:
         case Atom():
-            return _atom(box)
+            return _atom(*box)
         case Gap(size):
             shown = size and (style < SCRIPT or box in (boxes.FACTOR, boxes.WORD))
             return f'<mspace width="{size / 18:.2f}em"></mspace>' if shown else ""
@@ -38,7 +39,7 @@ def _box(box: Box, style: int) -> str:
         case Fraction(top, bottom):
             return f"<mfrac>{_stack(top, style + 1)}{_stack(bottom, style + 1)}</mfrac>"
         case Fence(body, pair):
-            left, right = (_operator(sign, "true") if is_tall(body) else _atom(Atom(sign)) for sign in pair)
+            left, right = (_operator(sign, "true") if is_tall(body) else _atom(sign, "sign") for sign in pair)
             return f"<mrow>{left}{_boxes(body, style)}{right}</mrow>"
         case Marked(body, "root"):
             return f"<msqrt>{_boxes(body, style)}</msqrt>"
@@ -60,9 +61,10 @@ def _script_tag(scripts: Scripts, style: int) -> str:
     return "msub" if scripts.sub else "msup"
 
 
-def _atom(atom: Atom) -> str:
-    text = escape(atom.text).replace(" ", "\u00a0")
-    match atom.kind:
+@lru_cache(maxsize=4096)
+def _atom(plain: str, kind: str) -> str:
+    text = escape(plain).replace(" ", "\u00a0")
+    match kind:
         case "letters":
             return f"<mi>{text}</mi>" if len(text) == 1 else f'<mi class="letters">{text}</mi>'
         case "number":
