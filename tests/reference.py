@@ -3,6 +3,7 @@
 import itertools
 import math
 from fractions import Fraction
+from functools import cached_property
 
 import networkx as nx
 from hypothesis import strategies as st
@@ -50,7 +51,7 @@ class Joint:
     """The whole joint distribution, with the forced nodes' tables left out."""
 
     def __init__(self, network, forced=None):
-        self.network, self.worlds, self._cut, forced = network, [], {}, forced or {}
+        self.network, self.worlds, self._cut, self._known, forced = network, [], {}, {}, forced or {}
         for states in itertools.product(*network.states.values()):
             world = dict(zip(network.states, states))
             if forced.items() <= world.items():
@@ -61,7 +62,17 @@ class Joint:
         return row[self.network.states[v].index(world[v])]
 
     def probability(self, event):
-        return sum((p for world, p in self.worlds if event.items() <= world.items()), Fraction(0))
+        key = frozenset(event.items())
+        if key not in self._known:
+            denominator, numerators = self._whole_numbers
+            total = sum(n for (world, _), n in zip(self.worlds, numerators) if event.items() <= world.items())
+            self._known[key] = Fraction(total, denominator)
+        return self._known[key]
+
+    @cached_property
+    def _whole_numbers(self):
+        denominator = math.lcm(*(p.denominator for _, p in self.worlds))
+        return denominator, [p.numerator * (denominator // p.denominator) for _, p in self.worlds]
 
     def after(self, do):
         """The joint once these nodes have been set."""

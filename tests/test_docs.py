@@ -1,5 +1,6 @@
 """Runs the examples in the README and in docs/, each page in a scratch folder of its own, and follows the links."""
 
+import contextlib
 import re
 import shutil
 import subprocess
@@ -7,8 +8,10 @@ import sys
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 
 from bnsym import limits
+from bnsym.frontends.cli import bnsym
 from bnsym.language.keywords import QUESTIONS
 from bnsym.language.parser import parse
 from bnsym.language.statements import Question
@@ -25,6 +28,14 @@ each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relativ
 def shell(command, folder, statuses=(0,), typed=""):
     run = subprocess.run(command, shell=True, cwd=folder, input=typed, capture_output=True, text=True)
     assert run.returncode in statuses and "Traceback" not in run.stderr, f"{command}\n{run.stderr}"
+    return run.stdout + run.stderr
+
+
+def solved(file, sheet, folder, statuses):
+    """In this process, which is quicker. The commands that a page shows get a shell."""
+    with contextlib.chdir(folder):
+        run = CliRunner().invoke(bnsym, ["solve", file, "--width", "200"], input=sheet, catch_exceptions=False)
+    assert run.exit_code in statuses, f"{sheet}\n{run.stderr}"
     return run.stdout + run.stderr
 
 
@@ -48,8 +59,7 @@ def run_examples(text, folder):
             with (folder / name).open("a", encoding="utf-8") as file:
                 file.write(code)
         if language == "bn":
-            command = f"bnsym solve {name or '-'} --width 200"
-            assert_shown(expected, shell(command, folder, (0, 1) if "is wrong" in expected else (0,), code))
+            assert_shown(expected, solved(name or "-", code, folder, (0, 1) if "is wrong" in expected else (0,)))
         elif language == "console":
             for command, output in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", code, re.M):
                 assert_shown(output, shell(command, folder, (2,) if "error:" in output else (0,)))

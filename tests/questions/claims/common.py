@@ -45,8 +45,8 @@ class World:
     def random_joint(self, parents=None):
         def row(v, given):
             rng = random.Random(f"{v}{given}")
-            weights = [rng.randrange(1, 10**6) for _ in self.states[v]]
-            return [Fraction(w, sum(weights)) for w in weights]
+            entries = [Fraction(rng.randrange(1, 10**6), 3 * 10**6) for _ in self.states[v][1:]]
+            return [1 - sum(entries, Fraction(0)), *entries]  # with one denominator, they are quick to add
 
         return self.joint(row, parents)
 
