@@ -1,9 +1,10 @@
 import gc
+import math
 import os
 import sys
 import sysconfig
 
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, is_hypothesis_test, settings
 
 from tests import installed
 
@@ -19,8 +20,17 @@ def pytest_configure(config):
     # Without bytecode, each of those processes would take a second to compile the package.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     sys.dont_write_bytecode = False
-    gc.set_threshold(100_000)  # as in the command line: terms are trees, and searching them for cycles is slow
+    gc.set_threshold(500_000)  # as in the command line: terms are trees, and searching them for cycles is slow
     config.addinivalue_line("markers", "needs(*programs, script): skipped where one is missing or broken, except in CI")
+
+
+def pytest_collection_modifyitems(items):
+    """CI gives each property all its random examples. Elsewhere it gets a quarter of them."""
+    if not installed.IN_CI:
+        for test in filter(is_hypothesis_test, {item.function for item in items}):
+            own = test._hypothesis_internal_use_settings
+            test._hypothesis_internal_use_settings = settings(own, max_examples=math.ceil(own.max_examples / 4))
+    gc.freeze()  # the modules and the tests stay to the end
 
 
 def pytest_runtest_setup(item):
