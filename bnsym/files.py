@@ -6,7 +6,7 @@ import math
 import os
 import unicodedata
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from io import BufferedIOBase
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO, TextIO
@@ -42,9 +42,6 @@ def read_stream(stream: BinaryIO | BufferedIOBase, name: str) -> bytes:
 
 
 def decode(data: bytes, name: str, declared: str = "") -> str:
-    if b"\0" not in data:
-        with suppress(UnicodeDecodeError):  # nearly every file is UTF-8, and the library is slow to load
-            return normalize(data.decode("utf-8-sig"))
     return normalize(str(_as_text(data, name, declared)))
 
 

@@ -23,7 +23,7 @@ from bnsym.errors import BnsymError
 def lalr(grammar: str, lexer: Any = "contextual", build: Callable[[str, list[Any]], Any] = Tree) -> Lark:
     """`build` gets the name of each rule and its parts.
 
-    The whole parser is pickled, because lark's own cache takes three times as long to load.
+    The whole parser is pickled, because lark's own cache takes twice as long to load.
     A pickle can run code, so it goes in the user's own folder and never a shared one.
     """
     source = (files.shipped("grammar") / f"{grammar}.lark").read_text("utf-8")

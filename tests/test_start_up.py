@@ -12,8 +12,8 @@ from bnsym.session import Session
 
 NETWORK = "A -> B -> C; P(A) = 0.2; P(B | A) = 0.9; P(B | ~A) = 0.1; P(C | B) = 0.7; P(C | ~B) = 0.4"
 LIBRARIES = (
-    "charset_normalizer", "csv", "flint", "importlib.metadata", "importlib.resources", "json", "multiprocessing",
-    "numpy", "prompt_toolkit", "subprocess", "sympy", "wcwidth",
+    "csv", "flint", "importlib.metadata", "importlib.resources", "json", "multiprocessing", "numpy",
+    "prompt_toolkit", "subprocess", "sympy", "wcwidth",
 )  # fmt: skip
 OTHER_FEATURES = (
     "answers.evidence", "answers.pasted_tables", "certificates", "data", "exercises", "explain.chains",

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import atexit
 import gc
 import os
 import sys
@@ -154,14 +153,6 @@ def _memory_is_limited() -> bool:
     return any(getrlimit(limit)[0] != RLIM_INFINITY for limit in (RLIMIT_AS, RLIMIT_DATA))
 
 
-def _end_at_once() -> None:
-    """Freeing each object in turn, as Python does when it exits, is a twentieth of a short run."""
-    atexit._run_exitfuncs()
-    sys.stdout.flush()
-    sys.stderr.flush()
-    os._exit(0)
-
-
 def main() -> None:
     # Terms are trees, so collecting cycles finds nothing, and at the default rate it costs more as they grow.
     gc.set_threshold(1_000_000)
@@ -172,9 +163,5 @@ def main() -> None:
             setattr(sys, stream, open(os.devnull, mode, encoding="utf-8"))  # noqa: SIM115
     try:
         bnsym()
-    except SystemExit as ending:
-        if not ending.code:
-            _end_at_once()
-        raise
     finally:
         gc.freeze()  # or Python would search everything for cycles as it exits
