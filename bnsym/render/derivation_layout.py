@@ -1,5 +1,6 @@
 """Lays out start = step = step for a width: what stands left of the signs, and where the reasons go."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from bnsym.document.blocks import Steps
@@ -32,8 +33,8 @@ class Alignment(NamedTuple):
     qed: bool
 
 
-def align(steps: Steps, spell: Speller, width: float, ruler: Ruler, small: Ruler) -> Alignment:
-    """`small` measures the reasons."""
+def aligner(steps: Steps, spell: Speller, ruler: Ruler, small: Ruler) -> Callable[[float], Alignment]:
+    """Spells and measures the steps once, for any width. `small` measures the reasons."""
     em = ruler.em
     start = spell.line(steps.start)
     formulas: list[Boxes] = [[Atom(step.sign.symbol), tied(RELATION), *spell.line(step.math)] for step in steps.steps]
@@ -45,29 +46,33 @@ def align(steps: Steps, spell: Speller, width: float, ruler: Ruler, small: Ruler
     left = ruler.width([*start, RELATION], DISPLAY)
     closing = QED if steps.qed else 0
 
-    def reasons_beside(margin: float) -> list[list[Spans]] | None:
-        room = width - margin - widest - (GUTTER + closing) * em
-        if room < min(NARROWEST_REASONS * em, wordiest):
-            return None
-        broken = [_balanced(reason, room, small) for reason in reasons]
-        return broken if all(len(reason) <= 3 for reason in broken) else None
+    def align(width: float) -> Alignment:
+        def reasons_beside(margin: float) -> list[list[Spans]] | None:
+            room = width - margin - widest - (GUTTER + closing) * em
+            if room < min(NARROWEST_REASONS * em, wordiest):
+                return None
+            broken = [_balanced(reason, room, small) for reason in reasons]
+            return broken if all(len(reason) <= 3 for reason in broken) else None
 
-    margin = left
-    broken = reasons_beside(margin) if formulas else None
-    if broken is None:
-        margin = HANG * em
-        broken = reasons_beside(margin)
-    beside = broken is not None
-    if broken is None:
-        if formulas and left + max(widest, INDENT * em + wordiest) <= width:
-            margin = left
-        broken = [_balanced(reason, width - margin - (INDENT + closing) * em, small) for reason in reasons]
-    laid = [
-        AlignedStep(lines(f, width - margin, ruler, indent=INDENT * em), reason) for f, reason in zip(formulas, broken)
-    ]
-    if formulas and margin == left:
-        return Alignment(start, [], laid, beside, steps.qed)
-    return Alignment([], lines(start, width, ruler, indent=(HANG + INDENT) * em), laid, beside, steps.qed)
+        margin = left
+        broken = reasons_beside(margin) if formulas else None
+        if broken is None:
+            margin = HANG * em
+            broken = reasons_beside(margin)
+        beside = broken is not None
+        if broken is None:
+            if formulas and left + max(widest, INDENT * em + wordiest) <= width:
+                margin = left
+            broken = [_balanced(reason, width - margin - (INDENT + closing) * em, small) for reason in reasons]
+        laid = [
+            AlignedStep(lines(f, width - margin, ruler, indent=INDENT * em), reason)
+            for f, reason in zip(formulas, broken)
+        ]
+        if formulas and margin == left:
+            return Alignment(start, [], laid, beside, steps.qed)
+        return Alignment([], lines(start, width, ruler, indent=(HANG + INDENT) * em), laid, beside, steps.qed)
+
+    return align
 
 
 def _balanced(reason: Spans, width: float, ruler: Ruler) -> list[Spans]:

@@ -200,7 +200,7 @@ def _aligned(rows: Sequence[str]) -> str:
 
 
 def _steps(steps: Steps, spell: Speller) -> str:
-    aligned = derivation_layout.align(steps, spell, COLUMN, RULER, RULER.scaled(0.9))
+    aligned = derivation_layout.aligner(steps, spell, RULER, RULER.scaled(0.9))(COLUMN)
     rows, hang = _rows(aligned.above, ""), "" if aligned.left else r"\quad "
     for number, step in enumerate(aligned.steps):
         first, *rest = _rows(step.lines, hang)

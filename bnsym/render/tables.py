@@ -1,6 +1,7 @@
 """Fits a table to a width: by wrapping its cells, else by splitting its columns, else as a list of its rows."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from bnsym.document import maths
@@ -31,12 +32,18 @@ def gutter(ruler: Ruler) -> float:
     return round(GUTTER * ruler.em)
 
 
-def grids(table: Table, spell: Speller, width: float, ruler: Ruler) -> list[Grid] | None:
-    """One grid, or several that share out the columns and repeat those that name the rows. None if neither fits."""
-    count = len(table.align)
+def fitter(table: Table, spell: Speller, ruler: Ruler) -> Callable[[float], list[Grid] | None]:
+    """Spells and measures the table once, for any width."""
     cells = [[spell.prose(cell) for cell in filled(row, table)] for row in (table.header, *table.rows)]
-    natural = [max(prose_width(row[j], ruler) for row in cells) for j in range(count)]
-    least = natural
+    natural = [max(prose_width(row[j], ruler) for row in cells) for j in range(len(table.align))]
+    return partial(_grids, table, cells, natural, ruler)
+
+
+def _grids(
+    table: Table, cells: list[list[Spans]], natural: list[float], ruler: Ruler, width: float
+) -> list[Grid] | None:
+    """One grid, or several that share out the columns and repeat those that name the rows. None if neither fits."""
+    count, least = len(table.align), natural
     if sum(natural) + gutter(ruler) * (count - 1) > width:
         whole = zip(zip(*cells), table.align, natural)
         least = [min(most, _narrowest(column, align, width, ruler)) for column, align, most in whole]

@@ -4,15 +4,17 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from html import escape
 from itertools import groupby
 from pathlib import Path
+from typing import TypeVar
 
 from bnsym.characters import printable
 from bnsym.document import blocks
 from bnsym.document.blocks import Block, Code, Document, Figure, Steps, Strong, Table
 from bnsym.document.drawing.chart import chart
-from bnsym.document.drawing.layout import FONT_SIZE, lay_out
+from bnsym.document.drawing.layout import FONT_SIZE, Layout, lay_out
 from bnsym.document.options import Options
 from bnsym.render import asides, derivation_layout, figure_key, tables, verdict_layout
 from bnsym.render.boxes import TEXT, Boxes, Spans
@@ -22,6 +24,8 @@ from bnsym.render.html.mathml import math
 from bnsym.render.latex.metrics import SMALL, Metrics
 from bnsym.render.spelling import Speller, spellers
 from bnsym.render.text.terminal import plain
+
+T = TypeVar("T")
 
 # MathML does not break lines, so whatever is wide is set for three widths, and page.css shows the one that fits.
 WIDTHS = {"wide": 730.0, "medium": 490.0, "narrow": 284.0}
@@ -78,8 +82,12 @@ def _unbroken(rows: Sequence[Spans]) -> str:
     return "<br>".join(_prose(row, float("inf")) for row in rows)
 
 
-def _fitted(html: Callable[[float], str]) -> str:
-    versions = {name: html(width) for name, width in WIDTHS.items()}
+def _fitted(lay_out_at: Callable[[float], T], html: Callable[[T], str]) -> str:
+    """Most things are laid out alike at several widths, and are then written once."""
+    layouts = {name: lay_out_at(width) for name, width in WIDTHS.items()}
+    versions: dict[str, str] = {}
+    for layout, alike in groupby(layouts, layouts.__getitem__):
+        versions |= dict.fromkeys(alike, html(layout))
     groups = [(version, " ".join(names)) for version, names in groupby(versions, versions.get)]
     if len(groups) == 1:
         return versions["wide"]
@@ -89,6 +97,17 @@ def _fitted(html: Callable[[float], str]) -> str:
 def _lines(rows: Sequence[Boxes], hang: str = "") -> list[str]:
     first = [f'<div class="{hang}">{math(line)}</div>' for line in rows[:1]]
     return first + [f'<div class="{hang} indent">{math(line)}</div>' for line in rows[1:]]
+
+
+def _steps(aligned: derivation_layout.Alignment) -> str:
+    hang = "" if aligned.left else "hang"
+    cells = [f'<div class="left">{math(aligned.left)}</div>'] if aligned.left else _lines(aligned.above)
+    for step in aligned.steps:
+        qed = '<span class="qed">□</span>' if aligned.qed and step is aligned.steps[-1] else ""
+        place = "beside" if aligned.beside else f"below indent {hang}"
+        reason = [f'<div class="why {place}">{_unbroken(step.reason)}{qed}</div>'] if step.reason or qed else []
+        cells += _lines(step.lines, hang) + reason
+    return f'<div class="block steps">{"".join(cells)}</div>'
 
 
 class _HtmlWriter:
@@ -133,16 +152,16 @@ class _HtmlWriter:
                 tag = "ol" if numbered else "ul"
                 return f"<{tag}>{''.join(f'<li>{_prose(spell.prose(item))}</li>' for item in items)}</{tag}>"
             case blocks.Display(formula):
-                return _fitted(lambda width: self.steps(Steps(formula, ()), width))
+                return self.block(Steps(formula, ()))
             case Steps():
-                return _fitted(lambda width: self.steps(block, width))
+                return _fitted(derivation_layout.aligner(block, spell, RULER, RULER.scaled(SMALL)), _steps)
             case Table():
-                return _fitted(lambda width: self.table(block, width))
+                return _fitted(tables.fitter(block, spell, RULER), partial(self.table, block))
             case Figure():
                 return self.figure(block)
             case blocks.Plot():
                 x, y, *labels = map(plain, spell.plot_labels(block))
-                fitted = _fitted(lambda width: svg.plot(chart(block, x, y, labels, width / PIXELS)))
+                fitted = _fitted(lambda width: chart(block, x, y, labels, width / PIXELS), svg.plot)
                 return f"<figure>{fitted}</figure>"
             case blocks.Gallery():
                 members = (
@@ -151,19 +170,7 @@ class _HtmlWriter:
                 )
                 return f'<div class="gallery">{"".join(members)}{_key(block.members)}</div>'
 
-    def steps(self, steps: Steps, width: float) -> str:
-        aligned = derivation_layout.align(steps, self.spell, width, RULER, RULER.scaled(SMALL))
-        hang = "" if aligned.left else "hang"
-        cells = [f'<div class="left">{math(aligned.left)}</div>'] if aligned.left else _lines(aligned.above)
-        for step in aligned.steps:
-            qed = '<span class="qed">□</span>' if aligned.qed and step is aligned.steps[-1] else ""
-            place = "beside" if aligned.beside else f"below indent {hang}"
-            reason = [f'<div class="why {place}">{_unbroken(step.reason)}{qed}</div>'] if step.reason or qed else []
-            cells += _lines(step.lines, hang) + reason
-        return f'<div class="block steps">{"".join(cells)}</div>'
-
-    def table(self, table: Table, width: float) -> str:
-        grids = tables.grids(table, self.spell, width, RULER)
+    def table(self, table: Table, grids: Sequence[tables.Grid] | None) -> str:
         if grids is None:
             return self.block(blocks.Items(tables.as_items(table)))
         return f'<div class="block">{"".join(map(_grid, grids))}</div>'
@@ -174,14 +181,14 @@ class _HtmlWriter:
         words = {v: plain(label) for v, label in labels.items()}
         widest = lay_out(figure, sizes, WIDTHS["wide"] / PIXELS)
 
-        def picture(width: float) -> str:
-            fits = widest.width * PIXELS <= width
-            return svg.picture(widest if fits else lay_out(figure, sizes, width / PIXELS), words)
+        def within(width: float) -> Layout:
+            return widest if widest.width * PIXELS <= width else lay_out(figure, sizes, width / PIXELS)
 
+        picture = _fitted(within, lambda layout: svg.picture(layout, words))
         caption = f"<figcaption>{_prose(self.spell.prose(figure.caption))}</figcaption>" if figure.caption else ""
         caption += "".join(self.legend()) if with_legend else ""
         place = ' class="aside"' if aside and widest.width <= WIDEST_ASIDE else ""
-        return f"<figure{place}>{_fitted(picture)}{_key([figure]) if keyed else ''}{caption}</figure>"
+        return f"<figure{place}>{picture}{_key([figure]) if keyed else ''}{caption}</figure>"
 
 
 def _key(members: Sequence[Figure | Table]) -> str:

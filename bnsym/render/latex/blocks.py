@@ -153,7 +153,7 @@ class LatexWriter:
         return parts
 
     def steps(self, steps: Steps, width: float) -> list[Part]:
-        aligned = derivation_layout.align(steps, self.spell, width - BODY.em / 2, BODY, NOTES)
+        aligned = derivation_layout.aligner(steps, self.spell, BODY, NOTES)(width - BODY.em / 2)
         group = next(_groups)
         hang = "" if aligned.left else r"\quad "
         parts = [
@@ -207,7 +207,7 @@ class LatexWriter:
 
     def table(self, table: Table, width: float) -> Iterator[Panel | Part]:
         """A long one is cut into parts for frames, or to stand side by side. Otherwise it runs on over the page."""
-        grids = tables.grids(table, self.spell, width, BODY)
+        grids = tables.fitter(table, self.spell, BODY)(width)
         if grids is None:
             yield from self.items(tables.as_items(table), False, width)
         for grid in grids or []:

@@ -46,7 +46,7 @@ def _parts(block: Block, writer: LatexWriter) -> list[Part]:
         case Gallery(members):
             return [part for member in members for part in _parts(member, writer)]
         case Table():
-            grids = tables.grids(block, writer.spell, WIDTH, BODY)
+            grids = tables.fitter(block, writer.spell, BODY)(WIDTH)
             if grids is None:
                 return writer.items(tables.as_items(block), False, WIDTH)
             cut = [piece for grid in grids for piece in Tabular(grid).cut(TALLEST)]

@@ -202,7 +202,7 @@ class _TextWriter:
 
     def steps(self, steps: Steps, width: int) -> list[str]:
         terminal = self.terminal
-        aligned = derivation_layout.align(steps, self.spell, width, terminal, terminal)
+        aligned = derivation_layout.aligner(steps, self.spell, terminal, terminal)(width)
         hang, indent = (" " * int(ems * terminal.em) for ems in (derivation_layout.HANG, derivation_layout.INDENT))
         left = side_by_side([terminal.draw(aligned.left), Drawing([" "])]) if aligned.left else Drawing([hang])
         margin = Drawing([" " * left.width])
@@ -236,7 +236,7 @@ class _TextWriter:
         return rows
 
     def table(self, table: Table, width: int) -> list[str]:
-        grids = tables.grids(table, self.spell, width, self.terminal)
+        grids = tables.fitter(table, self.spell, self.terminal)(width)
         if grids is None:
             return self.items(tables.as_items(table), False, width)
         return _stacked([self.grid(grid) for grid in grids])
