@@ -160,7 +160,7 @@ class Gallery(NamedTuple):
         """The members. Figures of the first one's nodes, or of some of them, take its layout."""
         figures = [member for member in self.members if isinstance(member, Figure)]
         alike = [figure for figure in figures if set(figure.nodes) <= set(figures[0].nodes)]
-        if len(alike) < 2:
+        if len(alike) < 2 or all(figure.part_of for figure in alike):  # they may have been aligned with others
             return self.members
         whole = _superimposed(alike)
         return [m._replace(part_of=whole) if isinstance(m, Figure) and m in alike else m for m in self.members]

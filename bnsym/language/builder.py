@@ -176,6 +176,9 @@ class Builder(SamplingClauses):
     def earlier_network(self, token: Token) -> s.EarlierNetwork:
         return s.EarlierNetwork(self.name(token))
 
+    def imaps_for(self, candidates: Names, other: s.EarlierNetwork) -> s.Question:
+        return s.Question("imap_for", (other, *map(s.EarlierNetwork, candidates)))
+
     def unknown(self, token: Token) -> Symbol:
         return Symbol(self.name(token))
 

@@ -14,11 +14,12 @@ from bnsym.document.wording import agree, cells, count, paragraph, say, series
 from bnsym.explain import constant_nodes, listing
 from bnsym.explain.figures import captioned, overview, undirected
 from bnsym.explain.paths import undirected_edge
+from bnsym.explain.v_structures import v_structure
 from bnsym.graphs import equivalence, moral
 from bnsym.graphs.equivalence import Arrow, Reason
 from bnsym.limits import Limit
 from bnsym.model.network import Network
-from bnsym.questions.shared.drawings import before_and_after, v_structure
+from bnsym.questions.shared.drawings import before_and_after
 
 MEMBERS = Limit(200, "networks")
 _MOST_DRAWN, _LARGEST_DRAWN = 8, 6  # members, and nodes in each

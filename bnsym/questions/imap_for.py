@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
-from bnsym.answers.answer import About, Scope
-from bnsym.document.blocks import Block, Paragraph, Strong, Text
+from bnsym.answers.answer import About, Answer, Scope
+from bnsym.document.blocks import Block, Paragraph, Text
 from bnsym.document.maths import arrow
 from bnsym.document.options import Options
 from bnsym.document.wording import agree, continued, paragraph, say, series
 from bnsym.explain import listing, separations
 from bnsym.explain.reasons import conjunction
+from bnsym.explain.v_structures import v_structure
 from bnsym.graphs import equivalence, imaps, moral
 from bnsym.graphs.imaps import ordered_statement
 from bnsym.graphs.separation import connected
@@ -18,7 +19,8 @@ from bnsym.kernel.independence import Independence
 from bnsym.language import statements
 from bnsym.limits import Limit
 from bnsym.model.network import Network
-from bnsym.questions.shared.drawings import v_structure
+from bnsym.questions.shared import several_networks
+from bnsym.questions.shared.map_grades import MapGrades
 from bnsym.questions.shared.two_networks import NetworkComparison, other_network, separation_of
 
 _IN_A_SENTENCE = Limit(3, "statements")
@@ -44,13 +46,11 @@ class ImapFor(NetworkComparison):
     def question(self) -> Text:
         return say("Is {} an I-map for {}?", *self.names)
 
-    def verdict(self, options: Options) -> Text:
-        if self.statement:
-            claim = separations.stated(self.network, self.statement)
-            (mine, theirs), fails = self.names, continued(self.why_it_fails(self.statement))
-            template = "{} {}In {}, {}. But {} So {} claims an independence that {} lacks."
-            return say(template, Strong("No."), self._cause, mine, [claim, " holds"], fails, mine, theirs)
-        return say("{} {}", Strong("Yes."), self._by_the_edges() or self._by_the_statements())
+    def reason(self) -> Text:
+        if not self.statement:
+            return self._by_the_edges() or self._by_the_statements()
+        claim, fails = separations.stated(self.network, self.statement), continued(self.why_it_fails(self.statement))
+        return say("{}{} asserts {}, but {}", self._cause, "So it" if self._cause else "It", claim, fails)
 
     def working(self, options: Options) -> Iterable[Block]:
         if self.statement and options.detail != "brief":
@@ -121,15 +121,16 @@ class ImapFor(NetworkComparison):
 
     def _local_faults(self) -> Iterator[tuple[Independence, Text]]:
         """An edge that it lacks, or a v-structure that only one has. A minimal separator has no common child."""
-        (mine, theirs), dag, other = self.names, self.network.dag, self.other.dag
+        theirs, dag, other = self.names[1], self.network.dag, self.other.dag
         if edge := equivalence.missing_edge(other, dag):
             yield separation_of(dag, *edge), say("It lacks the edge {}. ", arrow(*edge))
         adjacent, also_adjacent = equivalence.neighbours(dag), equivalence.neighbours(other)
-        for name, has, lacks in ((mine, dag, other), (theirs, other, dag)):
+        gained, lost = "It has the v-structure {}, which {} lacks. ", "It lacks the v-structure {}, which {} has. "
+        for template, has, lacks in ((gained, dag, other), (lost, other, dag)):
             for a, child, b in moral.v_structures(has, has.order):
                 is_a_path = b not in adjacent[a] and {a, b} <= also_adjacent[child]
                 if is_a_path and not {a, b} <= set(lacks.parents[child]):
-                    cause = say("Only {} has the v-structure {}. ", name, v_structure(a, child, b))
+                    cause = say(template, v_structure(a, child, b), theirs)
                     yield separation_of(dag, a, b), cause
 
     def _failure(self, v: str) -> Independence:
@@ -140,17 +141,23 @@ class ImapFor(NetworkComparison):
 
 
 ABOUT = About(
-    "Asks whether this network is an I-map for an earlier one.",
+    "Asks whether this network is an I-map for an earlier one. With imap G1, G2 for Other, it asks whether each is a "
+    "perfect map, an I-map or neither.",
     usage="imap for Other",
     setup="network Other\nA -> B -> C\nnetwork Demo\nA <- B <- C",
     works_undirected=True,
 )
 
 
-def ask(scope: Scope, other: statements.EarlierNetwork) -> NetworkComparison:
-    network, earlier = scope.network, other_network(scope, other.name)
-    if network.is_undirected or earlier.is_undirected:
+def ask(scope: Scope, other: statements.EarlierNetwork, *candidates: statements.EarlierNetwork) -> Answer:
+    if candidates:
+        return MapGrades(several_networks.read(scope, [other, *candidates]), _compared)
+    return _compared(scope.network, other_network(scope, other.name))
+
+
+def _compared(network: Network, other: Network) -> NetworkComparison:
+    if network.is_undirected or other.is_undirected:
         from bnsym.questions.undirected.comparison import MixedImapFor
 
-        return MixedImapFor(network, earlier)
-    return ImapFor(network, earlier)
+        return MixedImapFor(network, other)
+    return ImapFor(network, other)

@@ -2,19 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import TypeAlias
 
 from bnsym.answers.answer import Answer, Scope
 from bnsym.document import maths
-from bnsym.document.blocks import Block, Figure, Gallery, Text
+from bnsym.document.blocks import Block, Figure, Gallery, Strong, Text
 from bnsym.document.options import Options
 from bnsym.document.wording import continued, say
 from bnsym.errors import BnsymError, did_you_mean, listed
-from bnsym.explain import constant_nodes, givens, separations
+from bnsym.explain import constant_nodes, givens, separations, v_structures
 from bnsym.explain.figures import WHOLE, captioned, highlighting, overview
 from bnsym.explain.paths import PATHS_SHOWN, Survey
 from bnsym.explain.separating_sets import paths_shown
-from bnsym.graphs import moral
+from bnsym.graphs import equivalence, moral
 from bnsym.graphs.dag import Dag
 from bnsym.graphs.separation import separated
 from bnsym.kernel.independence import Independence
@@ -40,6 +41,12 @@ class NetworkComparison(Answer):
     def __bool__(self) -> bool:
         return self.holds
 
+    def verdict(self, options: Options) -> Text:
+        return say("{} {}", Strong("Yes." if self.holds else "No."), self.reason())
+
+    def reason(self) -> Text:
+        raise NotImplementedError
+
     def premises(self) -> Iterable[Block]:
         if len(self.network.parents) <= WHOLE:
             return self.side_by_side()
@@ -57,14 +64,14 @@ class NetworkComparison(Answer):
 
     def side_by_side(self, marked: bool = False) -> Iterator[Block]:
         """The earlier one comes first, and gives both their layout. A handout's are not `marked`."""
-        figures = [captioned(overview(network), say("{}.", name)) for name, network in reversed(self._both)]
+        figures = [captioned(overview(network), name) for name, network in reversed(self._both)]
         yield Gallery(self._marked(figures) if marked else figures)
         yield from constant_nodes.remark(self.network, ignored=False)
 
     def contrast(self, statement: Independence, options: Options) -> Iterator[Block]:
         """Both networks, marked with the paths of the statement."""
         surveys = {name: Survey(network.dag, *statement, paths_shown(options)) for name, network in self._both}
-        figures = (captioned(surveys[name].figure(network), say("{}.", name)) for name, network in reversed(self._both))
+        figures = (captioned(surveys[name].figure(network), name) for name, network in reversed(self._both))
         yield Gallery(list(figures))
         yield from constant_nodes.remark(self.network, ignored=False)
 
@@ -82,29 +89,20 @@ class NetworkComparison(Answer):
         return say("In {}, {}", name, continued(Survey(network.dag, *statement, PATHS_SHOWN).one_open()))
 
     def _marked(self, figures: Sequence[Figure]) -> list[Figure]:
-        """With what the verdict rests on: edges or a v-structure that only one has, or the v-structures of both."""
-        if len(self.network.parents) > WHOLE:
+        """With the v-structures of both or, if they are what differs, those that only one has."""
+        pairs = [(self.other, self.network), (self.network, self.other)]
+        if len(self.network.parents) > WHOLE or any(equivalence.missing_edge(a.dag, b.dag) for a, b in pairs):
             return list(figures)
-        dags = self.other.dag, self.network.dag
-        first, second = ({frozenset(edge): edge for edge in dag.edges} for dag in dags)
-        ends = frozenset([*self.statement.x, *self.statement.y] if self.statement else ())
-        alone = [edge for pair, edge in (first | second).items() if (pair in first) != (pair in second)]
-        trios = [{(child, frozenset((a, b))) for a, child, b in moral.v_structures(dag, dag.order)} for dag in dags]
-        differing = {(child, parents) for child, parents in trios[0] ^ trios[1] if parents == ends}
-        if named := [edge for edge in alone if set(edge) == ends]:
-            return [highlighting(figure, named, "in only one skeleton") for figure in figures]
-        if alone and not differing:
-            return [highlighting(figure, alone, "in only one skeleton") for figure in figures]
-        if self.statement and not differing:
-            return list(figures)
-        meaning = "the v-structure that the answer names" if differing else "v-structures"
-        shown = [own & differing if differing else own for own in trios]
-        edges = [[(parent, child) for child, parents in own for parent in parents] for own in shown]
-        return [highlighting(figure, own, meaning) for figure, own in zip(figures, edges)]
+        meaning = "v-structures that only one has" if self.statement else "v-structures"
+        arrows = [v_structures.arrows(own, unless_in=other if self.statement else None) for own, other in pairs]
+        return [highlighting(figure, own, meaning) for figure, own in zip(figures, arrows)]
 
     def _sides(self, statement: Independence) -> list[tuple[str, Network]]:
         """The network that guarantees it comes first."""
         return sorted(self._both, key=lambda side: not separated(side[1].dag, *statement))
+
+
+Compare: TypeAlias = Callable[[Network, Network], NetworkComparison]
 
 
 def separation_of(dag: Dag, a: str, b: str) -> Independence:
@@ -115,21 +113,29 @@ def separation_of(dag: Dag, a: str, b: str) -> Independence:
 
 def other_network(scope: Scope, name: str) -> Network:
     """An earlier network, which must have the same nodes as this one."""
-    network, other = scope.network, scope.networks.get(name)
-    if other and other.joint:
-        raise BnsymError(f"{name} is a joint table, and has no graph to compare with", about=name)
-    if other is None:
-        if name == network.name:
-            raise BnsymError(f"{name} is this network", "Name an earlier one to compare it with.", about=name)
-        known = f"The earlier ones are {listed(scope.networks)}." if scope.networks else ""
-        fix = did_you_mean(name, scope.networks) or known or f"Start it with network {name}, above this one."
+    if name == scope.network.name and name not in scope.networks:
+        raise BnsymError(f"{name} is this network", "Name an earlier one to compare it with.", about=name)
+    other = named_network(scope.networks, name)
+    require_same_nodes(scope.network, other)
+    return other
+
+
+def named_network(networks: Mapping[str, Network], name: str) -> Network:
+    if name not in networks:
+        known = f"The earlier ones are {listed(networks)}." if networks else ""
+        fix = did_you_mean(name, networks) or known or f"Start it with network {name}, above this one."
         raise BnsymError(f"there is no earlier network {name}", fix, about=name)
-    require_sizes(other, f"a comparison with {name}")
+    if networks[name].joint:
+        raise BnsymError(f"{name} is a joint table, and has no graph to compare with", about=name)
+    require_sizes(networks[name], f"a comparison with {name}")
+    return networks[name]
+
+
+def require_same_nodes(network: Network, other: Network) -> None:
     for has, lacks in ((network, other), (other, network)):
         if extra := [v for v in has.parents if v not in lacks.parents]:
             cause = f"the networks have different nodes: only {_name(has)} has {listed(extra)}"
-            raise BnsymError(cause, f"A node with no edges is written node {extra[0]}.", about=name)
-    return other
+            raise BnsymError(cause, f"A node with no edges is written node {extra[0]}.", about=other.name)
 
 
 def _name(network: Network) -> str:

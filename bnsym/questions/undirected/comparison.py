@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from bnsym.document import maths
-from bnsym.document.blocks import Block, Figure, Gallery, Paragraph, Strong, Text
+from bnsym.document.blocks import Block, Figure, Gallery, Paragraph, Text
 from bnsym.document.options import Options
 from bnsym.document.wording import continued, nodes, paragraph, say, series
 from bnsym.explain import constant_nodes, listing, separations
@@ -14,6 +14,7 @@ from bnsym.explain.figures import LARGEST_DRAWN, captioned, draw
 from bnsym.explain.paths import PATHS_SHOWN, Survey
 from bnsym.explain.undirected.paths import UndirectedSurvey, line
 from bnsym.explain.undirected.perfect_maps import no_directed_one, no_undirected_one
+from bnsym.explain.v_structures import v_structure
 from bnsym.graphs import chordal, moral
 from bnsym.graphs.imaps import ordered_statement
 from bnsym.graphs.separation import separated
@@ -21,7 +22,6 @@ from bnsym.graphs.undirected import UndirectedGraph
 from bnsym.kernel.independence import Independence
 from bnsym.model.network import Network
 from bnsym.questions.shared import two_networks
-from bnsym.questions.shared.drawings import v_structure
 
 
 class Excess(NamedTuple):
@@ -33,12 +33,12 @@ class Excess(NamedTuple):
 
 class MixedComparison(two_networks.NetworkComparison):
     def side_by_side(self, marked: bool = False) -> Iterator[Block]:
-        figures = (captioned(_plain(network), say("{}.", name)) for name, network in reversed(self._both))
+        figures = (captioned(_plain(network), name) for name, network in reversed(self._both))
         yield Gallery(list(figures))
         yield from constant_nodes.remark(self.network, ignored=False)
 
     def contrast(self, statement: Independence, options: Options) -> Iterator[Block]:
-        yield Gallery([captioned(_marked(network, statement), say("{}.", name)) for name, network in self._both[::-1]])
+        yield Gallery([captioned(_marked(network, statement), name) for name, network in self._both[::-1]])
         yield from constant_nodes.remark(self.network, ignored=False)
 
     def _figures(self, options: Options) -> Iterator[Block]:
@@ -80,18 +80,15 @@ class MixedImapFor(MixedComparison):
     def question(self) -> Text:
         return say("Is {} an I-map for {}?", *self.names)
 
-    def verdict(self, options: Options) -> Text:
+    def reason(self) -> Text:
         mine, theirs = self.names
         if self._excess:
             statement, cause = self._excess
-            return say("{} {} So {} {}", Strong("No."), cause, self.difference(statement), self.why_it_fails(statement))
+            return say("{} So {} {}", cause, self.difference(statement), self.why_it_fails(statement))
         if self.network.is_undirected:
             whose = say("{}" if self.other.is_undirected else "the moral graph of {}", theirs)
-            reason = say("It has every edge of {}, so each {} lies within one of its cliques.", whose, self._factor())
-        else:
-            template = "In {}, a node's parents in {} separate it from the other nodes that come before it."
-            reason = say(template, theirs, mine)
-        return say("{} {}", Strong("Yes."), reason)
+            return say("It has every edge of {}, so each {} lies within one of its cliques.", whose, self._factor())
+        return say("In {}, a node's parents in {} separate it from the other nodes that come before it.", theirs, mine)
 
     def working(self, options: Options) -> Iterable[Block]:
         yield from self._figures(options)
@@ -146,13 +143,13 @@ class MixedEquivalent(MixedComparison):
     def question(self) -> Text:
         return say("Is {} Markov equivalent to {}?", *self.names)
 
-    def verdict(self, options: Options) -> Text:
+    def reason(self) -> Text:
         if self._excess:
-            return say("{} {}", Strong("No."), self._excess.cause)
+            return self._excess.cause
         directed = [name for name, network in self._both if not network.is_undirected]
         if directed:
-            return say("{} They have the same skeleton, and {} has no v-structure.", Strong("Yes."), directed[0])
-        return say("{} They have the same edges.", Strong("Yes."))
+            return say("They have the same skeleton, and {} has no v-structure.", directed[0])
+        return say("They have the same edges.")
 
     def working(self, options: Options) -> Iterable[Block]:
         yield from self._figures(options)

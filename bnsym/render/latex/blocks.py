@@ -34,6 +34,7 @@ LABELS, KEY = Metrics(10), BODY.scaled(0.77)
 PARSKIP, JOT = 6.0, 5.0
 _NARROWEST_BY_A_PAIR = 150.0
 GUTTER, LIST_MARGIN, NARROWEST_BESIDE, NARROWEST_CAPTION = 18.0, 32.0, 200.0, 125.0
+_MOST_ABREAST, _LEAST_SCALE = 4, 0.8
 _TEX = TeX()
 _groups = itertools.count(1)
 
@@ -186,8 +187,9 @@ class LatexWriter:
         parts: list[Part] = []
         shelf: list[Panel] = []
         alone = len(members) == 1
+        each = self._share(members, width)
         for member in members:
-            pieces = [self.figure(member, width, alone)] if isinstance(member, Figure) else self.table(member, width)
+            pieces = [self.figure(member, each, alone)] if isinstance(member, Figure) else self.table(member, width)
             for piece in pieces:
                 if isinstance(piece, Panel):
                     shelf.append(piece)
@@ -204,6 +206,14 @@ class LatexWriter:
             else:
                 parts.append(Part("box", rf"{{\centering{tex}}}", size + PARSKIP))
         return parts
+
+    def _share(self, members: Sequence[Figure | Table], width: float) -> float:
+        """The width for each figure. A few that are compared shrink a little, if that puts them in one row."""
+        share = (width + GUTTER) / len(members) - GUTTER - 1
+        if not 2 < len(members) <= _MOST_ABREAST:
+            return width
+        fit = all(isinstance(m, Figure) and self.figure(m, share, False).scale >= _LEAST_SCALE for m in members)
+        return share if fit else width
 
     def table(self, table: Table, width: float) -> Iterator[Panel | Part]:
         """A long one is cut into parts for frames, or to stand side by side. Otherwise it runs on over the page."""
