@@ -9,7 +9,7 @@ from bnsym.answers.worked_question import WorkedQuestion
 from bnsym.document.blocks import Block, Figure, Paragraph
 from bnsym.document.maths import Numeral, Variable
 from bnsym.document.options import Options
-from bnsym.document.wording import paragraph, say
+from bnsym.document.wording import paragraph
 from bnsym.explain import givens
 from bnsym.explain.figures import LARGEST_DRAWN, WHOLE, captioned
 from bnsym.kernel.terms import Index, State, Symbol
@@ -103,8 +103,9 @@ class Briefing:
             return [b for b in again if isinstance(b, Figure)] if self._in_view else again
         if self._is_stated(network):
             opening, graph = givens.graph(network, self._first or self._opens_exercise, with_states)
-            if self._opens_exercise and isinstance(graph, Figure) and not (network.hidden or with_states):
-                return [captioned(graph, say("{}.", network.name)) if network.name else graph]
+            is_introduced = self._opens_exercise or bool(answer.part.wording and network.name)
+            if is_introduced and isinstance(graph, Figure) and not (network.hidden or with_states):
+                return [captioned(graph, network.name) if network.name else graph]
             return [opening, graph]
         return [] if self._first else givens.graph_in_words(network)
 

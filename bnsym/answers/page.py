@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
@@ -140,7 +141,8 @@ def posed(answer: WorkedQuestion, options: Options) -> Section:
     is_plain = options.questions_only or answer.verdict_stands_alone or _says_what_was_asked(section)
     verdict = section.verdict if is_plain or not wording else [*section.question, " ", *section.verdict]
     if opening and not options.questions_only:
-        verdict = [*prose.inlines(opening, answer.network), " ", *verdict]
+        ruling, rest = re.findall(r"(?s)^((?:Yes|No)[.,:](?= |$))?(.*)", opening)[0]
+        verdict = [*([Strong(ruling)] if ruling else []), *prose.inlines(rest, answer.network), " ", *verdict]
     question = prose.inlines(wording, answer.network) if wording else section.question
     return section._replace(question=question, verdict=verdict)
 

@@ -162,11 +162,11 @@ class Gallery(NamedTuple):
         alike = [figure for figure in figures if set(figure.nodes) <= set(figures[0].nodes)]
         if len(alike) < 2 or all(figure.part_of for figure in alike):  # they may have been aligned with others
             return self.members
-        whole = _superimposed(alike)
+        whole = superimposed(alike)
         return [m._replace(part_of=whole) if isinstance(m, Figure) and m in alike else m for m in self.members]
 
 
-def _superimposed(figures: Sequence[Figure]) -> Figure:
+def superimposed(figures: Sequence[Figure]) -> Figure:
     """The first figure, with a dashed line, which moves nothing, for each edge that only the others have."""
     first = figures[0]
     edges = {frozenset((edge.tail, edge.head)): edge for edge in first.edges}

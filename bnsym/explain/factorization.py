@@ -6,10 +6,12 @@ from collections.abc import Iterator
 
 from bnsym.document.blocks import Block, Display, Text
 from bnsym.document.findings import Factorization
+from bnsym.document.maths import Math
 from bnsym.document.options import Detail, Options
 from bnsym.document.wording import join, paragraph, say, series
 from bnsym.explain import proofs
 from bnsym.explain.reasons import shows_ones, summed_over
+from bnsym.kernel.model import Model
 from bnsym.kernel.rules import Factorize, SumToOne
 from bnsym.kernel.terms import Index, P, Sum, arguments, indices
 from bnsym.kernel.theorem import Theorem
@@ -47,7 +49,7 @@ def blocks(
     opening = [goal] if goal else []
     gives_joint = states_joint(proof) and (needs_joint or not joint_is_known)
     if gives_joint:
-        joint = proofs.equation(_joint(proof))
+        joint = joint_of(theorem.context.model)
         if len(theorem.context.model.states) <= _LARGEST_INLINE:
             opening.append(say("The joint distribution is {}.", joint))
         else:
@@ -79,9 +81,8 @@ def blocks(
     yield proofs.steps(proof, detail, levels, qed, after_lemmas)
 
 
-def _joint(proof: Proof) -> Theorem:
-    model = proof.theorem.context.model
-    return Theorem(model, P(indices(model.parents))).then(Factorize())
+def joint_of(model: Model) -> Math:
+    return proofs.equation(Theorem(model, P(indices(model.parents))).then(Factorize()))
 
 
 def _summing(lemma: Proof, before: Proof | None, after_joint: bool) -> Text:

@@ -100,7 +100,8 @@ def overview(network: Network, focus: Iterable[str] = ()) -> Figure:
 
 
 def captioned(figure: Figure, caption: Text | str) -> Figure:
-    return figure._replace(caption=say("{}{}{}", caption, " " if figure.caption else "", list(figure.caption)))
+    gap = " " if str(say("{}", caption)[-1]).endswith(".") else ". "  # a bare name has no full stop
+    return figure._replace(caption=say("{}{}{}", caption, gap if figure.caption else "", list(figure.caption)))
 
 
 def highlighting(figure: Figure, pairs: Iterable[tuple[str, str]], meaning: str) -> Figure:

@@ -19,7 +19,7 @@ from bnsym.model import tables as model
 from bnsym.model.compact_tables import NoisyOr
 from bnsym.model.members import general_rules, in_ranges, states_of
 from bnsym.model.network import Entry, Network
-from bnsym.model.states import truth_pair
+from bnsym.model.states import signed_pair, truth_pair
 from bnsym.terms.formulas import decimal_text
 from bnsym.terms.theta import Theta
 
@@ -187,7 +187,7 @@ def signs(network: Network, some: Sequence[str]) -> Text:
     opening: Text = []
     firsts: dict[tuple[str, str], str] = {}
     for v in some:
-        if pair := truth_pair(network.states[v]):
+        if pair := signed_pair(network.states[v]):
             firsts.setdefault(pair, model.written_as(network, v)[0])
     for (yes, no), v in firsts.items():
         parts = State(v, yes), Variable(v), Outcome(v, yes), State(v, no), Outcome(v, no)

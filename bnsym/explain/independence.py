@@ -47,6 +47,14 @@ class Account:
             return self.survey.one_open()
         return say("{}{}", self._constants(), self.survey.all_blocked())
 
+    @property
+    def has_a_few_blocked(self) -> bool:
+        """Whether there are two or three paths, all blocked, so that each can have a line."""
+        return not self.survey.walk and self.survey.is_short and len(self.survey.paths) > 1
+
+    def all_are_blocked(self) -> Text:
+        return say("{}{}.", self._constants(), self.survey.every())
+
     def by_a_property(self) -> Text:
         """The local Markov property or the Markov blanket, if one of them is just what is claimed."""
         is_short = len(self.claim.given) <= _MOST_NAMED
@@ -55,7 +63,7 @@ class Account:
     def by_the_markov_property(self) -> Text:
         """Where it does not apply, why not, and then the paths."""
         if reason := self._by_parents():
-            return say("It follows from the ordered Markov property.") if self._is_ordered else reason
+            return self._in_an_order() if self._is_ordered else reason
         dag, given = self.network.dag, set(self.claim.given)
         alone = [v for v, _ in self._single_sides()]
         if not alone:
@@ -68,26 +76,24 @@ class Account:
         template = "The local and ordered Markov properties cannot settle this, as they {}. By d-separation, {}"
         return say(template, limit, continued(self.by_paths()))
 
-    def in_an_order(self) -> Iterator[Block]:
-        """The claim from the ordered Markov property, if it is a case of the local one."""
+    def _in_an_order(self) -> Text:
+        """The claim from the ordered Markov property. It must be a case of the local one."""
         dag, given = self.network.dag, self.claim.given
-        if not self._is_ordered:
-            return
         v, others = next(self._given_parents())
         earlier = dag.sorted(dag.ancestors([*others, *given]))
         order = [*earlier, v, *(u for u in dag.order if u != v and u not in earlier)]
         rest = [u for u in earlier if u not in given]
-        gives = maths.Independent([Variable(v)], [group(rest)], [group(given)] if given else [])
+        gives = maths.Independent([Variable(v)], [group(rest)], maths.variables(given))
         axioms = ["decomposition"] if len(rest) > len(others) else []
         if [v] != list(self.claim.x):
             axioms.append("symmetry")
         template = (
-            "In the topological order {}, the node {} has the predecessors {} and the parents {}. The ordered Markov "
-            "property makes it independent of its other predecessors given its parents: {}.{} In words, {}."
+            "In the topological order {}, the node {} has predecessors {} and parents {}. By the ordered Markov "
+            "property, given its parents it is independent of its other predecessors: {}.{} In words, {}."
         )
         shown = maths.Brackets(maths.joined(maths.COMMA, maths.variables(order)))
         closing = say(" The claim follows by {}.", series(axioms)) if axioms else []
-        yield paragraph(
+        return say(
             template,
             shown,
             Variable(v),
@@ -120,11 +126,10 @@ class Account:
         for v, others in self._given_parents():
             is_all = len(dag.descendants([v])) + len(given) + len(others) == len(dag.order)
             among = [] if is_all else say(", which include {}", nodes(others, most=6))
-            if not given:
-                return say("Having no parents, {} is independent of its non-descendants{}.", Variable(v), among)
             parents = say("{} {}", agree(len(given), "parent"), nodes(dag.sorted(given)))
-            template = "Given its {}, the node {} is independent of its non-descendants{}."
-            return say(template, parents, Variable(v), among)
+            who = say("Given its {}, the node", parents) if given else say("Having no parents,")
+            template = "{} {} is independent of its non-descendants{} (the local Markov property)."
+            return say(template, who, Variable(v), among)
         return []
 
     def _by_blanket(self) -> Text:
@@ -176,13 +181,12 @@ class Account:
             average = proofs.equation(total_probability(self.network, theorem.left, statement.y))
             yield paragraph("The last step holds because {} is an average of values that are all equal.", average)
 
-    def refuted(self, example: Witness, holds_in_tables: bool = False) -> Iterator[Block]:
+    def refuted(self, example: Witness, opening: str = "For example, let", concludes: bool = False) -> Iterator[Block]:
         from bnsym.explain import witness
 
         x, y, given = self.claim
         example.refuting(*self.claim.sides)
-        opening = "To see it fail with other numbers" if holds_in_tables else "For example"
-        yield from witness.blocks(example, given, self.options.detail, opening)
+        yield from witness.blocks(example, given, self.options.detail, opening, concludes)
         if len(x) + len(y) > 2 and self.options.detail == "full":
             pair = maths.independent([example.asked], [example.told], given)
             yield paragraph("Independence of {} and {} would imply {}, so it fails.", group(x), group(y), pair)

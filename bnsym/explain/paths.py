@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 
 from bnsym.document import maths
-from bnsym.document.blocks import Block, Figure, Table, Text, Trio
+from bnsym.document.blocks import Block, Figure, Items, Table, Text, Trio
 from bnsym.document.maths import Math, Sign, Variable
 from bnsym.document.wording import agree, cells, count, join, nodes, paragraph, say
 from bnsym.explain.figures import draw
@@ -23,6 +23,7 @@ from bnsym.model.network import Network
 MOST_LISTED, PATHS_SHOWN = 12, 6  # when the paths are the question, and when they support an answer
 COLLIDER = Trio("collider_node")
 _ONLY_PATH = "The only path, {}, is blocked {}."
+_OTHERS = "Every other path contains one of these."
 _MOST_IN_A_SENTENCE = 3  # paths, or colliders
 _LONGEST_SHOWN = 12  # nodes of a path that is written out whole
 _PATHS_OF_EACH = 3  # in a table of several independences
@@ -73,7 +74,7 @@ class Survey:
             extra = ", and an open one" if len(paths) > len(self.paths) else ""
             template = "There are more paths; these are the {} shortest{}{}."
             return [table, paragraph(template, str(len(self.paths)), which, extra)]
-        return [table, paragraph("Every other path contains one of these.")] if self.has_longer else [table]
+        return [table, paragraph(_OTHERS)] if self.has_longer else [table]
 
     def all_blocked(self) -> Text:
         """Where they are blocked: path by path, or by the few nodes that stop them all."""
@@ -85,11 +86,21 @@ class Survey:
         stops = [(route(self.dag, path), self._at(blockers(path)[0])) for path in paths]
         if len(paths) == 1:
             return say("Every path contains {}, which is blocked {}." if self.has_longer else _ONLY_PATH, *stops[0])
-        every = "Both paths are blocked" if len(paths) == 2 else f"All {count(len(paths), 'path')} are blocked"
-        text = say("{}.", join("; ", (say("{} {}", *stop) for stop in stops)))
+        text = say("{}: {}.", self.every(), join("; ", (say("{} {}", *stop) for stop in stops)))
+        return say("{} {}", text, _OTHERS) if self.has_longer else text
+
+    def every(self) -> str:
         if self.has_longer:
-            return say("These paths are blocked: {} Every other path contains one of them.", text)
-        return say("{}: {}", every, text)
+            return "These paths are blocked"
+        return "Both paths are blocked" if len(self.paths) == 2 else f"All {count(len(self.paths), 'path')} are blocked"
+
+    def one_to_a_line(self) -> Iterator[Block]:
+        """Of paths that are all blocked."""
+        yield Items(
+            [say("{} is blocked {}.", route(self.dag, path), self._at(blockers(path)[0])) for path in self.paths]
+        )
+        if self.has_longer:
+            yield paragraph(_OTHERS)
 
     @property
     def is_short(self) -> bool:
@@ -106,8 +117,10 @@ class Survey:
         v = Variable(junction.node)
         if junction.kind != "collider":
             return say("at {}, the observed middle of a {}", v, Trio(junction.kind))
-        if self.dag.children[junction.node]:
-            return say("at the {} {}, with nothing observed at or below it", COLLIDER, v)
+        if children := self.dag.children[junction.node]:
+            is_one = len(children) == 1 and not self.dag.children[children[0]]
+            below = say("its descendant {}", nodes(children)) if is_one else "any descendant of it"
+            return say("at the {} {}, as neither {} nor {} is observed", COLLIDER, v, v, below)
         return say("at the unobserved {} {}{}", COLLIDER, v, ", which has no descendants" if self.z else "")
 
     def _stops(self) -> Collection[str]:

@@ -15,6 +15,7 @@ from bnsym.explain.reasons import cited
 from bnsym.explain.undirected.paths import UndirectedSurvey
 from bnsym.kernel.independence import Independence
 from bnsym.model.network import Network
+from bnsym.provers.letters import free_letter
 
 
 def in_natural_order(statement: Independence) -> Independence:
@@ -24,6 +25,14 @@ def in_natural_order(statement: Independence) -> Independence:
 def stated(network: Network, statement: Independence) -> Math:
     """One that bnsym found, and nobody typed. It is proved first."""
     return cited(network, in_natural_order(statement))
+
+
+def markov_formula(network: Network, candidates: str) -> tuple[Math, Math]:
+    """A letter for any node v, and v ⫫ candidates(v) ∖ pa(v) | pa(v)."""
+    v = maths.Letter(free_letter(network, ("v", "u", "w", "n")))
+    parents = maths.Function("pa", [v])
+    others = maths.Brackets(maths.row(maths.Function(candidates, [v]), maths.Sign("∖"), parents))
+    return v, maths.Independent([v], [others], [parents])
 
 
 def earlier(network: Network, statement: Independence, options: Options) -> Text:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from bnsym.document.blocks import Block, Display, Text
+from bnsym.document import maths
+from bnsym.document.blocks import Block, Display, Paragraph, Text
 from bnsym.document.maths import EQUALS, Math, Outcome, Variable, row
 from bnsym.document.options import Detail
 from bnsym.document.terms import show
@@ -23,7 +24,9 @@ _MOST_NAMED = 2  # copies, or colliders, that each get their own rule
 _MOST_WORKED = 12  # nodes of an example whose fractions are still short
 
 
-def blocks(witness: Witness, given: Sequence[str], detail: Detail, opening: str = "For example") -> Iterator[Block]:
+def blocks(
+    witness: Witness, given: Sequence[str], detail: Detail, opening: str = "For example, let", concludes: bool = False
+) -> Iterator[Block]:
     """`given` is all that the claim observes, on the path or off it."""
     yield from _example(witness, given, detail, opening)
     if members := witness.unshared(given):
@@ -34,19 +37,30 @@ def blocks(witness: Witness, given: Sequence[str], detail: Detail, opening: str 
 def _example(witness: Witness, given: Sequence[str], detail: Detail, opening: str) -> Iterator[Block]:
     example = witness.contrast()
     recipe = _recipe(witness, [v for v in given if v not in witness.parents])
-    if detail != "full" or len(witness.parents) > _MOST_WORKED:
-        stated = (row(show(side), EQUALS, show(fraction(value))) for side, value in zip(example.sides, example.values))
-        yield paragraph("{}, {} Then {}, but {}.", opening, recipe, *stated)
-        return
-    yield paragraph("{}, {} Then", opening, recipe)
-    yield from (Display(_worked(example, side)) for side in example.sides)
-    known = say(", with {} known,", nodes(given, most=6)) if given else []
-    yield paragraph(
-        "So in this example{} the probability of {} depends on {}.",
-        known,
-        Variable(witness.asked),
-        Variable(witness.told),
+    known = say("once {} {} known, ", nodes(given, most=6), agree(len(given), "is", "are")) if given else []
+    moral = say(
+        "So here, {}learning {} changes the probability of {}.", known, *maths.variables([witness.told, witness.asked])
     )
+    if detail != "full" or len(witness.parents) > _MOST_WORKED:
+        stated = (
+            row(_in_words(side), EQUALS, show(fraction(value))) for side, value in zip(example.sides, example.values)
+        )
+        yield paragraph("{} {} Then {}, but {}.{}", opening, recipe, *stated, [" ", *moral] if concludes else [])
+        return
+    yield paragraph("{} {} Then", opening, recipe)
+    yield from (Display(_worked(example, side)) for side in example.sides)
+    yield Paragraph(moral)
+
+
+def _in_words(side: Term) -> Math:
+    """With each state by its name, as in the recipe."""
+    if not isinstance(side, P):
+        return show(side)
+    event, given = (
+        [row(Variable(arg.var), EQUALS, Outcome(arg.var, arg.state)) if isinstance(arg, State) else arg for arg in args]
+        for args in (side.event, side.given)
+    )
+    return maths.Probability(event, maths.abridged(given))
 
 
 def _worked(example: Counterexample, side: Term) -> Math:
@@ -63,8 +77,6 @@ def _recipe(witness: Witness, idle: Sequence[str]) -> Text:
     in_order = network.dag.sorted(witness.parents)
     coins, copies, gates = ([v for v in in_order if len(witness.parents[v]) == n] for n in range(3))
     rules = [say("{} be {}", nodes(coins, most=6), agree(len(coins), "a fair coin", "independent fair coins"))]
-    if len(coins) == 1:
-        rules[0] += say(" ({} or {})", *(State(coins[0], state) for state in witness.pair(coins[0])))
     if len(copies) <= _MOST_NAMED and len(gates) <= _MOST_NAMED:
         rules += [_rule(witness, v) for v in in_order if v not in coins]
     else:
@@ -75,7 +87,7 @@ def _recipe(witness: Witness, idle: Sequence[str]) -> Text:
         if copies:
             which = " on the way" if any(len(network.parents[v]) > 1 for v in copies) else ""
             rules.append(say("each of {} copy its parent{}", nodes(copies, most=6), which))
-    text = say("let {}.", join(", let ", rules[:-1]) + say(", and let {}", rules[-1]))
+    text = say("{}.", join(", let ", rules[:-1]) + say(", and let {}", rules[-1]))
     if unusual := [v for v in in_order if not truth_pair(network.states[v])]:
         pairs = [say("{} and {} for {}", *(Outcome(v, s) for s in witness.pair(v)), Variable(v)) for v in unusual[:4]]
         rest = ["two states of each other node"] if len(unusual) > 4 else []

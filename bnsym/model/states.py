@@ -17,6 +17,11 @@ def truth_pair(states: Sequence[str]) -> tuple[str, str] | None:
     return (meaning[True], meaning[False]) if len(states) == 2 and True in meaning and False in meaning else None
 
 
+def signed_pair(states: Sequence[str]) -> tuple[str, str] | None:
+    """The same, if they are printed with signs such as + and −. The states 0 and 1 are printed as they are."""
+    return None if set(states) == {"0", "1"} else truth_pair(states)
+
+
 def find_state(v: str, states: Sequence[str], state: str | bool | Compound) -> str:
     if isinstance(state, Compound):
         fix = "An event such as G != low belongs in a question, or after observe."

@@ -9,6 +9,7 @@ from bnsym.model.network import Network
 from bnsym.model.tables import user_symbols
 
 NUMERATOR, DENOMINATOR = ("f", "h", "phi", "tau"), ("g", "m", "psi", "chi")
+PRODUCT = ("psi", "omega", "lambda", "pi")
 MAXIMUM, MESSAGE = ("m", "delta", "u", "w"), ("mu", "nu", "rho")
 _GREEK = {
     "μ": "mu",

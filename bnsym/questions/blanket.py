@@ -39,17 +39,18 @@ class Blanket(Answer):
     def verdict(self, options: Options) -> Text:
         if not self.blanket:
             return say("The blanket is empty: {} has no parents and no children.", Variable(self.node))
-        whose = agree(len(self.children), "its child's", "its children's")
         roles = (
             (self.parents, "its parent", "its parents"),
             (self.children, "its child", "its children"),
-            (self.co_parents, f"{whose} other parent", f"{whose} other parents"),
+            (self.co_parents, "its co-parent", "its co-parents"),
         )
         members = [
             say("{} {}", agree(len(some), one, many), nodes(maths.in_natural_order(some)))
             for some, one, many in roles
             if some
         ]
+        if self.co_parents:
+            members[-1] += say(", which {} a child with it", agree(len(self.co_parents), "shares", "share"))
         blanket = say("The Markov blanket of {}", Variable(self.node)) if self.part.wording else say("The blanket")
         text = say("{} is {}: {}.", blanket, maths.set_of(self.blanket), _in_groups(members))
         if not self.parents or not self.children:

@@ -9,7 +9,7 @@ from bnsym.document import maths
 from bnsym.document.blocks import Block, Strong, Text
 from bnsym.document.maths import Variable
 from bnsym.document.options import Options
-from bnsym.document.wording import nodes, say
+from bnsym.document.wording import continued, nodes, say
 from bnsym.explain.reasons import cited
 from bnsym.kernel.independence import Independence
 from bnsym.language import statements
@@ -21,6 +21,7 @@ from bnsym.questions.independence import IndependenceAnswer
 
 class Dependent(Answer):
     kind = "dependent"
+    joined = "d-connected"
     without_dependence = "a distribution in which all the nodes are independent factorizes over any graph"
 
     def __init__(self, network: Network, x: str, y: str, given: Sequence[str]) -> None:
@@ -39,8 +40,8 @@ class Dependent(Answer):
         if not self.possible:
             claim = cited(self.network, Independence([self.x], [self.y], self.given))
             return say("{} {} So {} in all of them.", Strong("No, in none."), reason, claim)
-        limit = f"But an open path only allows a dependence: {self.without_dependence}."
-        return say("{} {} {}", Strong("Only in some."), reason, limit)
+        limit = f"But that only allows a dependence, and does not force one: {self.without_dependence}."
+        return say("{} They are {}: {} {}", Strong("No, only in some."), self.joined, continued(reason), limit)
 
     def working(self, options: Options) -> Iterable[Block]:
         return self._independence.working(options)

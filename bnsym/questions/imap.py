@@ -3,22 +3,20 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from bnsym.answers.answer import About, Answer, Scope
 from bnsym.document import maths, numbers
-from bnsym.document.blocks import Block, Text
+from bnsym.document.blocks import Block, Text, superimposed
 from bnsym.document.findings import Finding
-from bnsym.document.maths import Variable
 from bnsym.document.options import Options
-from bnsym.document.wording import agree, count, join, nodes, paragraph, say, series
+from bnsym.document.wording import agree, count, paragraph, say, series
 from bnsym.explain import constant_nodes, listing, separations
 from bnsym.explain.figures import captioned, highlighting, overview
-from bnsym.explain.paths import one_open_path, undirected_edge
+from bnsym.explain.minimal_imaps import Construction
+from bnsym.explain.paths import undirected_edge
 from bnsym.graphs import equivalence, imaps
-from bnsym.graphs.imaps import ordered_statement
-from bnsym.kernel.independence import Independence
 from bnsym.language import statements
 from bnsym.model.network import Network
 from bnsym.model.rewiring import rewired
@@ -26,7 +24,7 @@ from bnsym.questions.shared import orders
 from bnsym.questions.shared.drawings import before_and_after
 from bnsym.questions.shared.two_networks import separation_of
 
-_MOST_NAMED, _MOST_EARLIER, _MOST_EXPLAINED = 10, 6, 2
+_MOST_NAMED, _MOST_NEW = 10, 6
 
 
 class Imap(Answer):
@@ -38,6 +36,7 @@ class Imap(Answer):
         self.parents = imaps.as_parents(order, imaps.boundaries(network.dag, order), "Put causes before their effects.")
         self.edges = [(p, v) for v in order for p in self.parents[v]]
         self._imap = rewired(network, self.parents)
+        self._construction = Construction(network, self._imap, order)
         self.parameters, self.parameters_before = (sum(map(n.free_parameters, order)) for n in (self._imap, network))
 
     def question(self) -> Text:
@@ -54,7 +53,7 @@ class Imap(Answer):
         text = say("The minimal I-map has {}. It is equivalent to {}.", edges, self._original)
         if self._new_edges:
             template = "The minimal I-map has {}. It is not equivalent to {}, whose skeleton lacks {}."
-            new = series(itertools.starmap(undirected_edge, self._new_edges), most=_MOST_EARLIER)
+            new = series(itertools.starmap(undirected_edge, self._new_edges), most=_MOST_NEW)
             text = say(template, edges, self._original, new)
         if self.part.wording:  # only our own words ask for the count
             return text
@@ -70,18 +69,10 @@ class Imap(Answer):
         yield from constant_nodes.remark(self.network, ignored=False)
         if options.detail == "brief":
             return
-        yield paragraph(
-            "To build it, take the nodes in order. For each, find the smallest set of earlier nodes given which "
-            "it is independent of the other earlier nodes: that set is its parents. Taking {} as a perfect map, we "
-            "test that by d-separation.",
-            self._original,
-        )
-        header = ["Node", "Earlier nodes", "Parents", "Why", "Parameters"]
-        columns = len(header) - 1 if self.part.wording else len(header)
-        steps = (self._step(i)[:columns] for i in range(len(self.order)))
-        yield from listing.table(header[:columns], steps, options)
+        yield from self._construction.blocks(options, with_parameters=not self.part.wording)
+        yield from self._construction.stages(after._replace(part_of=superimposed([before, after])))
         if options.detail == "full":
-            yield from separations.blocks(self.network, self._statements(), options)
+            yield from separations.blocks(self.network, self._construction.statements(), options)
         if not (new := self._new_edges):
             return
         lost = min((separation_of(self.network.dag, *edge) for edge in new[:_MOST_NAMED]), key=lambda s: len(s.given))
@@ -90,7 +81,7 @@ class Imap(Answer):
 
     def findings(self, options: Options) -> Iterable[Finding]:
         is_shown = options.detail != "brief" and len(self.order) <= listing.ROWS[options.detail]
-        return self._statements() if is_shown else ()
+        return self._construction.statements() if is_shown else ()
 
     def fields(self, options: Options) -> dict[str, object]:
         counts = {"parameters": self.parameters, "parameters_before": self.parameters_before}
@@ -98,51 +89,12 @@ class Imap(Answer):
 
     @property
     def _original(self) -> str:
-        return self.network.name or "the given graph"
+        return self._construction.original
 
     @cached_property
     def _new_edges(self) -> list[tuple[str, str]]:
         adjacent = equivalence.neighbours(self.network.dag)
         return [(p, v) for p, v in self.edges if p not in adjacent[v]]
-
-    def _statement(self, i: int) -> Independence:
-        return ordered_statement(self.order[:i], self.order[i], self.parents[self.order[i]])
-
-    def _statements(self) -> Iterator[Independence]:
-        return (statement for statement in map(self._statement, range(len(self.order))) if statement.y)
-
-    def _step(self, i: int) -> listing.TableRow:
-        v, statement = self.order[i], self._statement(i)
-        reasons = list(self._needed(v)) if i else [say("It comes first.")]
-        if statement.y:
-            template = "These are enough, as {}." if len(statement.given) > 1 else "That is enough, as {}."
-            template = template if statement.given else "It needs none, as {}."
-            reasons.append(say(template, separations.stated(self.network, statement)))
-        why = join(" ", reasons)
-        earlier = maths.set_of(self.order[:i]) if i <= _MOST_EARLIER else say("{} nodes", f"{i:,}")
-        return [
-            Variable(v),
-            earlier,
-            maths.set_of(statement.given),
-            why,
-            numbers.integer(self._imap.free_parameters(v)),
-        ]
-
-    def _needed(self, v: str) -> Iterator[Text]:
-        """Without a parent, the others would have to separate it from the node."""
-        dag, parents = self.network.dag, self.parents[v]
-        if near := [p for p in parents if p in dag.parents[v] or v in dag.parents[p]]:
-            names = nodes(near, most=_MOST_EARLIER)
-            yield say("It needs {}, its {} in {}.", names, agree(len(near), "neighbour"), self._original)
-        far = [p for p in parents if p not in near]
-        for p in far[:_MOST_EXPLAINED]:
-            others = [u for u in parents if u != p]
-            given = say(" given {}", nodes(others, most=_MOST_EARLIER)) if others else []
-            yield say(
-                "It needs {}, as the path {} is open{}.", Variable(p), one_open_path(dag, [p], [v], others)[0], given
-            )
-        if rest := far[_MOST_EXPLAINED:]:
-            yield say("Likewise it needs {}.", nodes(rest, most=_MOST_EARLIER))
 
 
 ABOUT = About("Builds the minimal I-map for an order of the nodes.", usage="imap C, B, A", setup="A -> B <- C")

@@ -29,6 +29,7 @@ _PATHS = Limit(6, "paths")  # of one pair
 
 class Local(MarkovProperty):
     candidates = "non-descendants"
+    abbreviation = "nondesc"
 
     def __init__(self, network: Network) -> None:
         super().__init__(network, network.dag.order)

@@ -17,6 +17,7 @@ from bnsym.questions.shared.statement_lists import MarkovProperty
 
 class Ordered(MarkovProperty):
     candidates = "predecessors"
+    abbreviation = "pre"
 
     def question(self) -> Text:
         template = "Which independences follow from the ordered Markov property, for the order {}?"

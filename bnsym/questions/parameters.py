@@ -8,15 +8,17 @@ from fractions import Fraction
 
 from bnsym.answers.answer import About, Answer, Scope
 from bnsym.document import maths, numbers
-from bnsym.document.blocks import Block, Paragraph, Strong, Table, Text
+from bnsym.document.blocks import Block, Display, Paragraph, Strong, Table, Text
 from bnsym.document.maths import DOT, EQUALS, MINUS, Math, Numeral, Raised
 from bnsym.document.options import Options
 from bnsym.document.wording import agree, cells, join, nodes, paragraph, say
+from bnsym.explain import factorization
 from bnsym.model import tables
 from bnsym.model.compact_tables import NoisyOr
 from bnsym.model.network import Network
 
 _MOST_ROWS, _MOST_ADDED = 40, 12  # tables below full detail, and in the sum of a brief answer
+_MOST_FACTORS = 8  # in a factorization that is stated
 _MOST_EXPLAINED = 2  # noisy-ORs
 QUESTION = "How many free parameters does the network have, and how many would the full joint need?"
 WHY = (
@@ -47,8 +49,10 @@ class Parameters(Answer):
             template = "{}The tables of {} have {} = {} free {}. The full joint has {}."
             is_binary = all(len(self.network.states[v]) == 2 for v in order) and not self.network.compact
             rule = "A table needs one number for each setting of the parents. " if is_binary else ""
+            joint = say("The joint distribution is {}. ", self._factors()) if self._has_few_factors else []
             named = nodes(tables.written_as(self.network, v)[0] for v in order)
-            return self.if_binary(say(template, rule, named, terms, own, agree(self.count, "parameter"), full_joint))
+            counts = say(template, rule, named, terms, own, agree(self.count, "parameter"), full_joint)
+            return say("{}{}", joint, self.if_binary(counts))
         template = "The network has {} free {}; the full joint has {}."
         return self.if_binary(say(template, own, agree(self.count, "parameter"), full_joint))
 
@@ -56,6 +60,9 @@ class Parameters(Answer):
         network, order = self.network, self.owners
         if options.detail == "brief":
             return
+        if self._has_few_factors:
+            yield paragraph("It is enough to give one table for each factor of")
+            yield Display(self._factors())
         yield paragraph(
             WHY + "{}",
             " A table that several nodes share is counted once." if len(order) < len(network.parents) else "",
@@ -88,6 +95,13 @@ class Parameters(Answer):
     def fields(self, options: Options) -> dict[str, object]:
         counts = {v: self.network.free_parameters(v) for v in tables.distinct(self.network, self.network.parents)}
         return {"count": self.count, "tables": counts, "full_joint": Fraction(self._full_joint())}
+
+    @property
+    def _has_few_factors(self) -> bool:
+        return 1 < len(self.network.parents) <= _MOST_FACTORS
+
+    def _factors(self) -> Math:
+        return factorization.joint_of(self.network.model)
 
     def _exceptions(self) -> Iterator[Text]:
         """The tables that follow from a rule."""

@@ -18,20 +18,21 @@ from bnsym.document.wording import join, say, series
 from bnsym.errors import BnsymError
 from bnsym.explain import proofs, single_values, undefined_rows
 from bnsym.explain.givens import is_large
-from bnsym.explain.posterior import open_entries, operations
+from bnsym.explain.posterior import factor_list, open_entries, operations
 from bnsym.explain.posterior.enumeration import EnumerationSolution, is_natural
 from bnsym.explain.posterior.preliminaries import Preliminaries
 from bnsym.explain.posterior.result import Result, as_asked
 from bnsym.explain.posterior.solution import PosteriorSolution
 from bnsym.explain.values import symbol_fields
 from bnsym.inference.posterior import Exact, Inference, PosteriorRow
-from bnsym.kernel.terms import Arg, Call, Definition, P, free, subterms
+from bnsym.kernel.terms import Arg, Call, Definition, Index, P, Sum, free, subterms
 from bnsym.kernel.theorem import Theorem
 from bnsym.language import resolve, statements
 from bnsym.model.compact_tables import NoisyOr
 from bnsym.model.network import Network
+from bnsym.provers import factor_meanings
 from bnsym.provers.enumeration import EnumerationProof
-from bnsym.provers.posterior import PosteriorProof
+from bnsym.provers.posterior import MOST_NESTED, PosteriorProof
 from bnsym.questions.shared.exact_values import ValueAnswer, only_row
 from bnsym.terms import bounded
 from bnsym.terms.shapes import is_entry, unordered
@@ -206,10 +207,19 @@ class Posterior(ValueAnswer):
             return []
         if not self._has_names(options):
             return say("{}.", proofs.equation(theorem))
+        proof, formula = self.proof, proofs.equation(theorem)
+        if options.detail != "brief" and proof.ratio and self.solution(options).lacks_numbers and self._all_range:
+            if len(proof.top.definitions) <= MOST_NESTED and not proof.bottom:
+                return say("{}.", proofs.up_to_a_constant(proof.without_names()))
+            formula = proofs.up_to_a_constant(theorem)
+        if self.order:
+            return say("{}, with the new factors that are found below.", formula)
         order = Preliminaries(self.inference).order()
-        if options.detail != "brief" and self.proof.ratio and self.solution(options).lacks_numbers:
-            return say("We sum out {}.", order)
-        return say("{}, where the new factors come from summing out {}, as below.", proofs.equation(theorem), order)
+        return say("{}, where the new factors come from summing out {}, as below.", formula, order)
+
+    @property
+    def _all_range(self) -> bool:
+        return all(isinstance(arg, Index) for arg in self.term.event)
 
     def _has_names(self, options: Options) -> bool:
         if self._enumeration:
@@ -242,7 +252,11 @@ class Posterior(ValueAnswer):
         return fields | {"derivation": proofs.derivation((self._enumeration or self.proof).main, options.detail)}
 
     def named_factors(self) -> Sequence[Definition]:
-        return () if self._enumeration else list(self.proof.theorem.context.definitions.values())
+        if self._enumeration:
+            return ()
+        named = list(self.proof.theorem.context.definitions.values())
+        steps = factor_meanings.in_two_steps(self.proof) if factor_list.has_room_for_steps(self.proof) else []
+        return [*named, *(each for each in steps if not isinstance(each.body, Sum))]
 
     def certificate(self) -> dict[str, object]:
         from bnsym.answers.certificates import declared_potentials, declared_tables

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Generic, NamedTuple, TypeVar
 
-from bnsym.document.blocks import Block, Figure, Gallery, Items, Paragraph, Plot, Section
+from bnsym.document.blocks import Block, Display, Figure, Gallery, Items, Paragraph, Plot, Section, Steps
 from bnsym.render.verdict_layout import leads_in
 
 Typeset = TypeVar("Typeset")  # what a format sets things as
@@ -70,13 +70,21 @@ def _shared_out(
             break
         rows = chunk.narrowed(aside.width)
         used += height(rows)
-        if used > max(tallest, aside.height) or not (_is_words(chunk) or height(rows) <= height(chunk.rows) + spare):
+        if used > max(tallest, aside.height) or not (_is_words(chunk) or _stays_whole(chunk, rows, height, spare)):
             break
         beside.append(chunk._replace(rows=rows))
         if not (chunk.blocks and leads_in(chunk.blocks[-1])):
             count = len(beside)
     yield Band(aside, beside[:count])
     yield from (Band(None, [chunk]) for chunk in chunks[count:])
+
+
+def _stays_whole(
+    chunk: Chunk[Typeset], rows: list[Typeset], height: Callable[[list[Typeset]], float], spare: float
+) -> bool:
+    """A table may wrap into the room beside the figure. A formula is not broken, nor parted from its reason."""
+    is_algebra = any(isinstance(block, Display | Steps) for block in chunk.blocks)
+    return height(rows) <= height(chunk.rows) + (0 if is_algebra else spare)
 
 
 def _is_words(chunk: Chunk[Typeset]) -> bool:

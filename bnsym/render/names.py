@@ -87,7 +87,7 @@ class Name(NamedTuple):
         return [Scripts(base, sub, sup or [])] if sub or sup else base
 
 
-_RESERVED = (Name("P"), Name("Pr"), Name("Do"))
+_RESERVED = (Name("P"), Name("Pr"), Name("Do"), Name("Pa"), Name("Pi"))  # each would be read as something else
 
 
 @lru_cache(maxsize=_REMEMBERED)

@@ -23,7 +23,7 @@ from bnsym.document.maths import Math
 from bnsym.document.options import Options
 from bnsym.document.wording import paragraph, say, series
 from bnsym.kernel.terms import Index, State, Symbol
-from bnsym.model.states import BOOLEAN, truth_pair
+from bnsym.model.states import BOOLEAN, signed_pair
 from bnsym.render import boxes
 from bnsym.render.boxes import Atom, Boxes, Brace, Fence, Fraction, Gap, Marked, Scripts, Spans, spaced, tied
 from bnsym.render.breaking import append
@@ -34,7 +34,7 @@ from bnsym.terms.theta import Theta
 _GAPS = {
     **dict.fromkeys("=≠≈<>≤≥∝∈∉→←—|", boxes.RELATION),
     **dict.fromkeys("⇒⇔", Gap(5, boxes.CLAUSE.rank)),
-    **dict.fromkeys("+−∧∨⊕", boxes.TERM),
+    **dict.fromkeys("+−∧∨⊕∖", boxes.TERM),
     **dict.fromkeys("·×", boxes.TIMES),
 }
 BETWEEN_ENTRIES = ",  "  # of a legend
@@ -222,7 +222,8 @@ class Speller:
                 return letter + ([Fence(self._list(args))] if args else [])
             case maths.Independent(x, y, given, holds):
                 sign = self.notation.independence + ("" if holds else boxes.NOT)
-                return self._list(x) + spaced(sign) + self._list(y) + self._condition(given, [])
+                left, right = (self.line(_as_a_set(side), inline) for side in (x, y))
+                return left + spaced(sign) + right + self._condition(given, [])
             case maths.Struck(body):
                 return [Marked(self.line(body, inline), "struck")]
             case maths.Boxed(body):
@@ -286,7 +287,7 @@ class Speller:
         return self.names.symbol(v) if self.notation.states == "negation" and self._truth_pair(v) else lower
 
     def _truth_pair(self, v: str) -> tuple[str, str] | None:
-        return truth_pair(self.section.vocabulary.states.get(v) or self.names.states.get(family_of(v), BOOLEAN))
+        return signed_pair(self.section.vocabulary.states.get(v) or self.names.states.get(family_of(v), BOOLEAN))
 
     def _state(self, v: str, state: str) -> Boxes:
         symbol, lower, pair = self.names.symbol(v), self._lower(v), self._truth_pair(v)
@@ -394,3 +395,7 @@ def _by_look(symbols: Set[str]) -> dict[str, list[str]]:
 def _users_symbols(sections: Sequence[Section]) -> set[str]:
     shown = [(section.question, section.verdict, section.blocks) for section in sections]
     return {symbol.name for symbol in trees.find(shown, Symbol) if not isinstance(symbol, Theta)}
+
+
+def _as_a_set(side: Sequence[Math]) -> Math:
+    return side[0] if len(side) == 1 else maths.Brackets(maths.joined(maths.COMMA, side), "{}")

@@ -5,31 +5,68 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from bnsym.document import maths
-from bnsym.document.blocks import Paragraph, Table, Text
+from bnsym.document.blocks import Block, Paragraph, Table, Text
 from bnsym.document.maths import Math, Variable
 from bnsym.document.terms import show
-from bnsym.document.wording import agree, cells, count, paragraph, say, series
+from bnsym.document.wording import agree, cells, count, join, paragraph, say, series
 from bnsym.explain import proofs
-from bnsym.kernel.terms import Call, Term
+from bnsym.kernel.terms import Call, Definition, Sum, Term
 from bnsym.provers import factor_meanings
-from bnsym.provers.posterior import NamedFactors, PosteriorProof
+from bnsym.provers.posterior import NamedFactors, PosteriorProof, left_after
 
 _MOST_LEFT = 10  # tables, past which the factors that are left would fill the page
+_MOST_STEPS = 5  # sums, past which a product gets no row of its own
 _MOST_ROWS, _FIRST, _LAST = 16, 8, 4
 
 
-def meanings(proof: PosteriorProof) -> Iterator[Paragraph]:
-    """The probability that each new factor is, where it is one."""
-    equations = [proofs.equation(theorem) for theorem in factor_meanings.theorems(proof)]
-    if equations:
-        yield paragraph("As {}, {}.", agree(len(equations), "a probability", "probabilities"), series(equations))
+def step_by_step(proof: PosteriorProof) -> Iterator[Block]:
+    """A row for each product and a row for each sum, with the probability that each is, where it is one."""
+    named, made = proof.top, factor_meanings.in_two_steps(proof)
+    meanings = {theorem.right: theorem.left for theorem in factor_meanings.theorems(proof, made)}
+    buckets, rows, done = named.elimination.buckets, [], 0
+    for each in made:
+        is_sum = isinstance(each.body, Sum)
+        step = say("Sum out {}" if is_sum else "Join on {}", Variable(buckets[done].var))
+        meaning = show(meanings[each.call]) if each.call in meanings else []
+        size = f"{_size(proof, each):,}"
+        rows.append(cells(step, maths.row(show(each.call), maths.EQUALS, show(each.body)), size, meaning))
+        if is_sum:
+            done += 1
+            rows.append(cells("Factors left", _left(named, proof.constant, done), [], []))
+    template = "{}To eliminate a node, join (multiply) the factors that mention it, and then sum it out."
+    yield paragraph(template, _start(named))
+    columns = 4 if meanings else 3
+    header = cells("Step", "Factor", "Entries", "As a probability")
+    yield Table(header[:columns], [row[:columns] for row in rows], "llrl"[:columns])
+
+
+def largest_step(proof: PosteriorProof) -> Paragraph:
+    network, made = proof.network, factor_meanings.in_two_steps(proof)
+    most = max(made, key=lambda each: _size(proof, each))
+    size, whole = _size(proof, most), network.size(network.parents)
+    against = say("; the whole joint table has {}", f"{whole:,}") if size < whole else []
+    entries = f"{size:,} {agree(size, 'entry', 'entries')}"
+    return paragraph("No new factor is larger than {}, which has {}{}.", _bare(most.call), entries, against)
+
+
+def has_room_for_steps(proof: PosteriorProof) -> bool:
+    named = proof.top
+    is_small = 0 < len(named.definitions) <= _MOST_STEPS and len(named.elimination.nodes) <= _MOST_LEFT
+    return is_small and not proof.bottom
 
 
 def method(named: NamedFactors) -> Paragraph:
+    return paragraph("{}At each step, multiply the factors that mention a node, and sum it out.", _start(named))
+
+
+def _start(named: NamedFactors) -> Text:
     first = named.terms[: len(named.elimination.nodes)]
-    start = say("We start with the factors {}. ", series(map(show, first))) if len(first) <= _MOST_LEFT else []
-    step = "At each step, multiply the factors that mention a node, and sum it out."
-    return paragraph("{}{} The table counts the entries before and after that sum.", start, step)
+    return say("We start with the factors {}. ", series(map(show, first))) if len(first) <= _MOST_LEFT else []
+
+
+def _left(named: NamedFactors, constant: list[Term], steps: int) -> Text:
+    left = left_after(named, [bucket.inputs for bucket in named.elimination.buckets[:steps]])
+    return join(", ", map(show, [*constant, *left]))
 
 
 def table(proof: PosteriorProof, named: NamedFactors, constant: list[Term], may_skip: bool) -> Table:
@@ -39,12 +76,9 @@ def table(proof: PosteriorProof, named: NamedFactors, constant: list[Term], may_
 
     def row(n: int) -> list[Text]:
         definition = proofs.definition(proof.theorem, named.definitions[n].name)
-        sizes = f"{buckets[n].size:,} → {proof.network.size(buckets[n].scope):,}"
-        found = cells(Variable(buckets[n].var), definition, sizes)
+        found = cells(Variable(buckets[n].var), definition, f"{proof.network.size(buckets[n].scope):,}")
         if shows_left:
-            used = {i for bucket in buckets[: n + 1] for i in bucket.inputs}
-            left = [term for i, term in enumerate(named.terms[: tables + n + 1]) if i not in used]
-            found.append([maths.Row([_bare(term) for term in (*constant, *left)])])
+            found.append(_left(named, constant, n + 1))
         return found
 
     header = cells("Sum out", "New factor", "Entries", *(["Factors left"] if shows_left else []))
@@ -58,7 +92,7 @@ def table(proof: PosteriorProof, named: NamedFactors, constant: list[Term], may_
 
 def largest(proof: PosteriorProof) -> Paragraph:
     made = [definition for named in (proof.top, proof.bottom) if named for definition in named.definitions]
-    sizes = [proof.network.size(index.var for index in definition.args) for definition in made]
+    sizes = [_size(proof, definition) for definition in made]
     most = max(sizes)
     names = [_bare(definition.call) for definition, size in zip(made, sizes) if size == most]
     entries = count(most, "entry", "entries")
@@ -74,5 +108,9 @@ def largest(proof: PosteriorProof) -> Paragraph:
     return paragraph("{} {} each. {}", which, entries, cost)
 
 
-def _bare(factor: Term) -> Math:
-    return maths.Function(factor.name) if isinstance(factor, Call) else show(factor)
+def _size(proof: PosteriorProof, factor: Definition) -> int:
+    return proof.network.size(index.var for index in factor.args)
+
+
+def _bare(factor: Call) -> Math:
+    return maths.Function(factor.name)

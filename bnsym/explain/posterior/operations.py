@@ -53,7 +53,8 @@ def compared(inference: Inference) -> Paragraph:
     enumerated = terms * (len(tables) - 1)
     if inference.denominator or not own.multiplications < enumerated < _LARGEST_COMPARED:
         return own.sentence()
-    template = "{} Enumeration multiplies out all {} terms before it sums, and so takes {} multiplications."
+    which = "terms that fit the evidence" if inference.numerator.fixed else "terms"
+    template = "{} Enumeration multiplies out all {} before it sums, and so takes {} multiplications."
     return paragraph(
-        template, list(own.sentence().text), f"{terms:,}", f"{terms:,} × {len(tables) - 1:,} = {enumerated:,}"
+        template, list(own.sentence().text), f"{terms:,} {which}", f"{terms:,} × {len(tables) - 1:,} = {enumerated:,}"
     )

@@ -178,23 +178,26 @@ class PosteriorSolution:
 
     def _without_numbers(self, is_lookup: bool) -> Iterator[Block]:
         proof, result = self.proof, self.result
+        in_steps = self.wants_steps and not is_lookup and factor_list.has_room_for_steps(proof)
         yield from self._bayes_rule()
         for part, named in [] if is_lookup else self._parts():
             is_nested = self.needs_names and len(named.definitions) <= MOST_NESTED
             yield from self._algebra(part if is_nested else proof.before_summing(part), part is proof.main)
-            if named.definitions and self.needs_names:
+            if in_steps:
+                yield from factor_list.step_by_step(proof)
+            elif named.definitions and self.needs_names:
                 if part is proof.main:
                     yield factor_list.method(named)
                 yield factor_list.table(proof, named, proof.constant, may_skip=False)
-                if is_nested and self.wants_steps and part is proof.main:
-                    yield from factor_list.meanings(proof)
+        if in_steps and len(proof.top.elimination.remaining) > 1 and proof.ratio:
+            yield paragraph("Joining the factors that are left gives {}.", proofs.equation(proof.main.theorem))
         if proof.ratio and (proof.constant or proof.evidence or result.is_whole or self.needs_names):
             yield self.calculation.normalizing()
             yield Display(proofs.equation(self.formula))
         elif proof.ratio:
             yield paragraph("Normalizing this gives the answer.")
         if self.needs_names:
-            yield factor_list.largest(proof)
+            yield factor_list.largest_step(proof) if in_steps else factor_list.largest(proof)
         if result.is_whole and (self.needs_names or not result.is_listed):
             yield paragraph("In terms of the tables' entries,")
             yield from result.worked_out(lambda row: [])

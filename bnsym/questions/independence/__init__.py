@@ -88,13 +88,17 @@ class IndependenceAnswer(YesOrNo):
         if not self.claimed:
             return say("{} {}", self.ruling(claim, "Yes."), reason)
         # The proof may be what justifies the rules of the graph, so it must not seem to rest on them.
-        is_a_forecast = self._is_worked(options) and not self.method
-        return say("The graph predicts it: {}", continued(reason)) if is_a_forecast else reason
+        is_an_aside = self._is_worked(options) and not self.method
+        return (
+            say("We argue from the factorization. (The graph agrees: {})", continued(reason)) if is_an_aside else reason
+        )
 
     def reason(self, options: Options) -> Text:
         account = self._account(options)
         if self.method == "algebra":
-            return say("It follows from the factorization." if self.holds else "One counterexample is enough.")
+            return say("We argue from the factorization." if self.holds else "One counterexample is enough.")
+        if self._lists_paths(options):
+            return account.all_are_blocked()
         text = {"paths": account.by_paths, "markov": account.by_the_markov_property}.get(self.method, account.reason)()
         if (contrast := self._contrast(options)) and not self._worked(contrast, options):
             from bnsym.explain import single_values
@@ -111,15 +115,17 @@ class IndependenceAnswer(YesOrNo):
         yield from account.paths(listed=is_listed and self.method != "algebra")
         if self.method == "paths" and options.detail == "normal":
             yield from account.enough()
-        if self.method == "markov":
-            yield from account.in_an_order()
+        if self._lists_paths(options):
+            yield from account.survey.one_to_a_line()
         if not self._is_worked(options):
             return
         if not witness:
             states_goal = self.claimed or self.method == "algebra" or options.detail == "full"
             yield from account.proved(self.proof, states_goal and qed, qed)
         elif not (contrast := self._contrast(options)):
-            yield from account.refuted(witness, bool(self.holds_in_tables))
+            opening = "Let" if self.method == "algebra" else "For example, let"
+            opening = "To see it fail with other numbers, let" if self.holds_in_tables else opening
+            yield from account.refuted(witness, opening, concludes=self.method == "algebra")
         elif worked := self._worked(contrast, options):
             yield from (paragraph("In these tables,"), Display(worked[0]), paragraph("but"), Display(worked[1]))
 
@@ -128,6 +134,9 @@ class IndependenceAnswer(YesOrNo):
             yield self.statement
             if self._is_worked(options) and factorization.states_joint(self.proof):
                 yield Factorization()
+
+    def _lists_paths(self, options: Options) -> bool:
+        return self.method == "paths" and options.detail != "brief" and self._account(options).has_a_few_blocked
 
     def _is_worked(self, options: Options) -> bool:
         """Whether the algebra, or a counterexample, follows the reason."""

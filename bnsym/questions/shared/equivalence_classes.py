@@ -8,13 +8,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from bnsym.document.blocks import Block, Figure, Gallery, Paragraph, Strong, Text
 from bnsym.document.findings import EquivalenceCriterion, Finding
 from bnsym.document.options import Options
-from bnsym.document.wording import continued, join, paragraph, say, series
-from bnsym.errors import listed
+from bnsym.document.wording import join, paragraph, say, series
 from bnsym.explain import constant_nodes, listing, v_structures
 from bnsym.explain.figures import highlighting, undirected
 from bnsym.explain.paths import undirected_edge
 from bnsym.model.network import Network
-from bnsym.questions.shared.several_networks import SeveralNetworks
+from bnsym.questions.shared.several_networks import SeveralNetworks, in_words
 from bnsym.questions.shared.two_networks import Compare, NetworkComparison
 
 _MOST_CONTRASTED = 3  # classes, past which only the table tells them apart
@@ -53,7 +52,7 @@ class EquivalenceClasses(SeveralNetworks):
         return {"networks": [network.name for network in self.networks], "classes": self.classes}
 
     def _ruling(self) -> str:
-        groups = [listed(names) for names in self.classes if len(names) > 1]
+        groups = [in_words(names) for names in self.classes if len(names) > 1]
         if not groups:
             return "No two are equivalent." if len(self.networks) > 2 else "They are not equivalent."
         if len(self.classes) == 1:
@@ -99,7 +98,7 @@ class EquivalenceClasses(SeveralNetworks):
 
 
 def _contrast(pair: NetworkComparison, options: Options) -> Paragraph:
-    text = say("{} is not equivalent to {}: {}", *pair.names, continued(pair.reason()))
+    text = say("{} is not equivalent to {}. {}", *pair.names, pair.reason())
     if options.detail == "brief" or not pair.statement:
         return Paragraph(text)
     why = [pair.why_it_holds(pair.statement), pair.why_it_fails(pair.statement)] if options.detail == "full" else []

@@ -7,11 +7,10 @@ from collections.abc import Iterator, Sequence
 from bnsym.document.blocks import Block, Figure, Items, Strong, Text
 from bnsym.document.options import Options
 from bnsym.document.wording import agree, join, say, series
-from bnsym.errors import listed
 from bnsym.explain import constant_nodes, v_structures
 from bnsym.explain.figures import highlighting
 from bnsym.model.network import Network
-from bnsym.questions.shared.several_networks import SeveralNetworks
+from bnsym.questions.shared.several_networks import SeveralNetworks, in_words
 from bnsym.questions.shared.two_networks import Compare
 
 _GRADES = {
@@ -42,7 +41,7 @@ class MapGrades(SeveralNetworks):
 
     def verdict(self, options: Options) -> Text:
         groups = {grade: [name for name in self.grades if self.grades[name] == grade] for grade in self.grades.values()}
-        rulings = [f"{listed(names)} {agree(len(names), *_GRADES[grade])}" for grade, names in groups.items()]
+        rulings = [f"{in_words(names)} {agree(len(names), *_GRADES[grade])}" for grade, names in groups.items()]
         ruling = Strong("; ".join(rulings) + ".")
         if options.detail == "brief":
             return [ruling]

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from bnsym.answers.answer import Answer, Scope
 from bnsym.document.blocks import Block, Figure, Gallery, Section, Strong
 from bnsym.document.options import Options
-from bnsym.document.wording import paragraph
+from bnsym.document.wording import paragraph, series
 from bnsym.errors import BnsymError
 from bnsym.explain import givens
 from bnsym.explain.figures import LARGEST_DRAWN, captioned, draw
@@ -55,6 +55,10 @@ class SeveralNetworks(Answer):
         """In one layout."""
         drawn = [captioned(draw(each, most=LARGEST_DRAWN, squares=False), each.name) for each in self.networks]
         return [figure for figure in Gallery(drawn).aligned() if isinstance(figure, Figure)]
+
+
+def in_words(names: Sequence[str]) -> str:
+    return "".join(map(str, series(names)))
 
 
 def read(scope: Scope, named: Sequence[EarlierNetwork]) -> list[Network]:

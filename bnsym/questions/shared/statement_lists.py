@@ -13,9 +13,9 @@ from bnsym.document.findings import Finding
 from bnsym.document.maths import Math, Variable
 from bnsym.document.options import Options
 from bnsym.document.wording import count, join, paragraph, say
-from bnsym.explain import listing
+from bnsym.explain import listing, member_patterns, separations
 from bnsym.explain.figures import LARGEST_DRAWN, overview
-from bnsym.explain.paths import blocked_rows, group
+from bnsym.explain.paths import blocked_rows
 from bnsym.kernel.independence import Independence
 from bnsym.limits import Limit
 from bnsym.model.network import Network
@@ -64,6 +64,7 @@ class MarkovProperty(StatementList):
     """Given its parents, each node is independent of its other `candidates`."""
 
     candidates: ClassVar[str]
+    abbreviation: ClassVar[str]  # of that word, in a formula
     verdict_stands_alone = True
 
     def __init__(self, network: Network, order: Sequence[str]) -> None:
@@ -82,13 +83,20 @@ class MarkovProperty(StatementList):
             return say("{}. Only the first {} are covered.", rule, count(len(self._covered), "node"))
         if not self.statements:
             return say("There are none, as every two nodes share an edge.")
-        if self._is_short:
+        if self._is_short and not self._has_a_table(options):
             return say("{}: {}.", rule, self._in_a_sentence())
-        return say("{}. That makes {}.", rule, count(len(self.statements), "statement"))
+        v, formula = separations.markov_formula(self.network, self.abbreviation)
+        return say("{}: {} for each node {}.", rule, formula, v)
+
+    def verdict_needs(self, options: Options) -> Needs:
+        return "working" if self.statements and self._has_a_table(options) else super().verdict_needs(options)
+
+    def _has_a_table(self, options: Options) -> bool:
+        return options.detail != "brief" and len(self._covered) <= listing.ROWS[options.detail]
 
     def working(self, options: Options) -> Iterable[Block]:
         yield overview(self.network)
-        if options.detail == "brief" or len(self._covered) > listing.ROWS[options.detail]:
+        if not self._has_a_table(options):
             yield from () if self._is_short else self._one_by_one(options)
         elif self.statements:
             header = ["Node", self.candidates.capitalize(), "Parents", "Statement"]
@@ -96,6 +104,8 @@ class MarkovProperty(StatementList):
             if options.detail == "normal" and len(self.order) > _MOST_SPELLED_OUT:
                 header, rows = [header[0], *header[2:]], ([node, *rest] for node, _, *rest in rows)
             yield from listing.table(header, rows, options)
+            if self.network.families and (patterns := list(member_patterns.patterns(self.network, self.statements))):
+                yield paragraph("In short, {}.", join(", and ", patterns))
         if options.detail == "full" and self.statements:
             yield paragraph("Each statement holds because every path is blocked:")
             rows = (row for claim in self.statements for row in blocked_rows(shown(claim), self.network.dag, claim))
@@ -115,6 +125,5 @@ class MarkovProperty(StatementList):
 
 
 def shown(statement: Independence) -> Math:
-    """With its sets in braces, which keeps it apart from the next in a list."""
-    x, y, given = statement
-    return maths.Independent([group(x)], [group(y)], [group(given)] if given else [])
+    x, y, given = map(maths.in_natural_order, statement)
+    return maths.independent(x, y, given)

@@ -14,6 +14,7 @@ from bnsym.questions.undirected.separation import Separation
 
 
 class UndirectedDependence(Dependent):
+    joined = "not separated"
     without_dependence = "if every potential is constant, all nodes are independent"
 
     def __init__(self, network: Network, x: str, y: str, given: Sequence[str]) -> None:

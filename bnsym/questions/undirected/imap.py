@@ -6,16 +6,15 @@ from collections.abc import Iterable, Sequence
 
 from bnsym.answers.answer import Answer, Scope
 from bnsym.document import maths
-from bnsym.document.blocks import Block, Text
-from bnsym.document.maths import Variable
+from bnsym.document.blocks import Block, Text, superimposed
 from bnsym.document.options import Options
 from bnsym.document.wording import agree, count, paragraph, say, series
-from bnsym.explain import constant_nodes, listing, separations
+from bnsym.explain import constant_nodes, separations
 from bnsym.explain.figures import LARGEST_DRAWN, captioned, draw, highlighting, overview
-from bnsym.explain.undirected.paths import line
+from bnsym.explain.minimal_imaps import Construction
 from bnsym.explain.undirected.perfect_maps import no_directed_one
 from bnsym.graphs import chordal
-from bnsym.graphs.imaps import as_parents, ordered_statement
+from bnsym.graphs.imaps import as_parents
 from bnsym.language import statements
 from bnsym.model.network import Network
 from bnsym.model.rewiring import rewired
@@ -57,21 +56,16 @@ class DirectedImap(Answer):
     def working(self, options: Options) -> Iterable[Block]:
         network = self.network
         before = draw(network, focus=self.order, most=LARGEST_DRAWN, squares=False)
-        after = highlighting(overview(self._imap, self.order), self._new_edges, "new")
+        after = highlighting(overview(self._imap, self.order), self._new_edges, "added to the skeleton")
         yield before_and_after(before, captioned(after, "The minimal I-map."), options)
         yield from constant_nodes.remark(network, ignored=False)
         if options.detail == "brief":
             return
-        yield paragraph(
-            "Go through the nodes in order. The parents of each are the smallest set of earlier nodes that separates "
-            "it from the other earlier nodes."
-        )
-        yield from listing.table(["Node", "Parents", "Because"], map(self._step, range(len(self.order))), options)
+        construction = Construction(network, self._imap, self.order)
+        yield from construction.blocks(options)
+        yield from construction.stages(after._replace(part_of=superimposed([before, after])))
         if not self._new_edges:
             return
-        template = "{} needed, since a path through later nodes joins its ends, and no earlier node can block that:"
-        yield paragraph(template, agree(len(self._new_edges), "The new edge is", "Each new edge is"))
-        yield from listing.table(["New edge", "Path"], map(self._needed, self._new_edges), options)
         if why_not := no_directed_one(network):
             yield paragraph("Another order would not help. {}", why_not)
         else:
@@ -80,19 +74,6 @@ class DirectedImap(Answer):
 
     def fields(self, options: Options) -> dict[str, object]:
         return {"order": self.order, "edges": self.edges, "parameters": self.parameters, "added": self._new_edges}
-
-    def _step(self, i: int) -> listing.TableRow:
-        v = self.order[i]
-        statement = ordered_statement(self.order[:i], v, self.parents[v])
-        why = say("none can be left out" if i else "it comes first")
-        if statement.y:
-            why = [separations.stated(self.network, statement)]
-        return [Variable(v), maths.set_of(statement.given), why]
-
-    def _needed(self, edge: tuple[str, str]) -> listing.TableRow:
-        parent, v = edge
-        earlier = set(self.order[: self.order.index(v)]) - {parent}
-        return [maths.arrow(*edge), line(self.network.graph.route([parent], [v], earlier))]
 
 
 def _arrows(edges: Sequence[tuple[str, str]]) -> Text:

@@ -34,7 +34,7 @@ LABELS, KEY = Metrics(10), BODY.scaled(0.77)
 PARSKIP, JOT = 6.0, 5.0
 _NARROWEST_BY_A_PAIR = 150.0
 GUTTER, LIST_MARGIN, NARROWEST_BESIDE, NARROWEST_CAPTION = 18.0, 32.0, 200.0, 125.0
-_MOST_ABREAST, _LEAST_SCALE = 4, 0.8
+_MOST_ABREAST, _LEAST_SCALE = 4, 0.7
 _TEX = TeX()
 _groups = itertools.count(1)
 
@@ -196,7 +196,7 @@ class LatexWriter:
                 else:
                     parts += [*_shelved(shelf, width), piece]
                     shelf = []
-        parts += _shelved(shelf, width, centred=width == self.room.width)
+        parts += _shelved(shelf, width)
         if not alone and (key := figure_key.key(members)):
             tex, size = _key(key, width)
             if shelf:  # a page may end after a \bnplace, so the key goes inside it
@@ -286,13 +286,13 @@ def _rows(rows: Sequence[Boxes], hang: str, group: int, indent: str = r"\qquad "
         yield Part("row", margin + _TEX.line(line), BODY.height(line) + JOT, group)
 
 
-def _shelved(members: Sequence[Panel], width: float, centred: bool = True) -> list[Part]:
+def _shelved(members: Sequence[Panel], width: float) -> list[Part]:
     shelves: list[list[Panel]] = []
     for member in members:
         if not shelves or sum(other.width + GUTTER for other in shelves[-1]) + member.width > width:
             shelves.append([])
         shelves[-1].append(member)
-    opening = "\\bnplace{\\centering" if centred else "\\bnplace{"
+    opening = "\\bnplace{\\centering"
     between = f"\\hspace{{{GUTTER:g}pt}}%\n"
     return [
         Part(

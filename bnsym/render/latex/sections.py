@@ -114,16 +114,19 @@ def _fits_aside(picture: Panel, width: float) -> bool:
 
 
 def _aside(writer: LatexWriter, picture: Panel) -> Aside[Part]:
-    """With its legend under it."""
+    """With its legend under it and then, for when no text stands beside it, with its legend at its side."""
     tex, width, tall, _ = picture
+    abreast = []
     if legend := writer.spell.legend():
         width = max(width, NARROWEST_CAPTION)
         rows = _legend_rows(legend, width)
         words = r"\\".join(prose(row, width, NOTES) for row in rows)
+        key = rf"\parbox[t]{{{NARROWEST_CAPTION:g}pt}}{{\vspace{{0pt}}\raggedright\bnlegend{{{words}}}}}"
+        abreast = [Part("box", rf"{tex}\hspace{{{GUTTER:g}pt}}{key}", tall)]
         tex += f"\\par\\smallskip\n\\bnlegend{{{words}}}"
         tall += prose_height([line for row in rows for line in lines_of(row, width, NOTES)], NOTES) + LINE / 2
     tex = f"\\begin{{minipage}}[t]{{{width:.1f}pt}}\\vspace{{0pt}}\\centering\n{tex}\n\\end{{minipage}}"
-    return Aside([Part("box", tex, tall)], width + GUTTER, tall)
+    return Aside([Part("box", tex, tall), *abreast], width + GUTTER, tall)
 
 
 def _legend_rows(legend: Spans, width: float) -> list[Spans]:
@@ -163,7 +166,7 @@ class _Spacing:
         picture = aside.rows[0].tex
         if not chunks:
             self._leads_in = False
-            return f"\\bnplace{{\\centering{picture}}}"
+            return f"\\bnplace{{\\centering{aside.rows[-1].tex}}}"
         gap = self._gap(chunks[0].section)
         text = "\n\n".join(self.set(chunks, gap=False))
         self._leads_in = False
