@@ -4,14 +4,18 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Collection, Iterable, Mapping
+from fractions import Fraction
 from operator import mul
 
 from bnsym.errors import BnsymError, listed
 from bnsym.inference.elimination import eliminate
+from bnsym.inference.factors import Factor
 from bnsym.inference.semirings import MAX_PRODUCT
 from bnsym.inference.table_factors import TableFactors
 from bnsym.inference.table_plan import TablePlan
 from bnsym.model.network import Network
+
+_MOST_SETTINGS = 4096
 
 
 class ImpossibleEvidence(BnsymError):
@@ -41,6 +45,21 @@ def is_plainly_possible(network: Network, fixed: Mapping[str, int], observed: It
     """The same for a directed network, with no elimination. So False proves nothing."""
     constraints = _constraints(network, fixed, observed)
     return not constraints or _is_easily_met(network, constraints, dict(fixed))
+
+
+def is_possible_whatever_the_symbols(network: Network, fixed: Mapping[str, int], observed: Collection[str]) -> bool:
+    """Whether entries that are numbers are enough to allow the observations. False proves nothing."""
+    above = network.dag.sorted(network.dag.ancestors(observed))
+    if network.is_undirected or network.size(above) > _MOST_SETTINGS:
+        return False
+    entries = network.derived(TableFactors).entries
+
+    def positive(v: str) -> Factor:
+        return entries[v]._replace(values=[isinstance(entry, Fraction) and entry > 0 for entry in entries[v].values])
+
+    plan = TablePlan(network, above, {v: fixed[v] for v in observed})
+    (is_met,) = eliminate(plan, plan.factors(positive), MAX_PRODUCT)
+    return bool(is_met)
 
 
 def require_a_distribution(network: Network) -> None:

@@ -93,7 +93,7 @@ class LikeliestSolution:
             joint = self._unnormalized(substitute(proof.joint.theorem.left, at))
             at_best = arithmetic.on_one_line(joint, [*worked, arithmetic.step(top, maximization.joint)])
             yield from self._with_the_evidence(say("The maximum is {}.", at_best))
-            steps = [arithmetic.step(Over(top, self._number(maximization.total)), maximization.value)]
+            steps = [arithmetic.step(_quotient(top, self._number(maximization.total)), maximization.value)]
         finished = arithmetic.finished(steps, maximization.value, self.options, boxed=True)
         yield Display(arithmetic.on_one_line(show(substitute(proof.question, at)), finished))
 
@@ -201,6 +201,11 @@ class LikeliestSolution:
 
     def _size(self, definition: Definition) -> int:
         return self.network.size(index.var for index in definition.args)
+
+
+def _quotient(top: Term, bottom: Term) -> Term:
+    """To divide by a fraction, turn it over."""
+    return Times((top, Over(bottom.bottom, bottom.top))) if isinstance(bottom, Over) else Over(top, bottom)
 
 
 def _taken_out(definition: Definition) -> tuple[Index, ...]:

@@ -175,5 +175,5 @@ class EnumerationSolution:
         is_said = self.options.detail == "full" or (
             self.options.detail == "normal" and not open_entries.none_given(self.proof.inference)
         )
-        if given and not self.proof.inference.is_numeric and is_said:
+        if given and is_said and open_entries.may_be_undefined(self.proof.inference):
             yield paragraph("The answer holds wherever {}.", proofs.positive(P(given, (), self.proof.question.do)))

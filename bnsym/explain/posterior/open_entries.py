@@ -10,6 +10,7 @@ from bnsym.document.blocks import Block, Text
 from bnsym.document.terms import show
 from bnsym.document.wording import agree, continued, nodes, paragraph, say, series
 from bnsym.explain import undefined_rows
+from bnsym.inference.possibility import is_possible_whatever_the_symbols
 from bnsym.inference.posterior import Inference
 from bnsym.kernel.evaluation import states_of
 from bnsym.model import learnt_rows, tables
@@ -36,6 +37,16 @@ def has_open_potential(inference: Inference) -> bool:
     """Then the answer is left in the potentials' names."""
     network = inference.network
     return network.is_undirected and not all(network.potentials[name].values for name in inference.nodes)
+
+
+def may_be_undefined(inference: Inference) -> bool:
+    """Whether some values of the symbols might give the evidence probability zero."""
+    fixed, observed = inference.numerator.fixed, inference.observed
+    if inference.is_numeric:
+        return False
+    if inference.forced or not fixed.keys() >= set(observed):
+        return True
+    return not is_possible_whatever_the_symbols(inference.network, fixed, observed)
 
 
 def none_given(inference: Inference) -> bool:

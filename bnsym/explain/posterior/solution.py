@@ -84,7 +84,8 @@ class PosteriorSolution:
             yield from self._with_numbers()
         has_proviso = _has_ones(self.proof.main) and bool(proofs.conditions(self.proof.main.theorem))
         goes_without_saying = open_entries.none_given(self.inference) and self.options.detail != "full"
-        if self.proof.given and not (self.inference.is_numeric or is_lookup or has_proviso or goes_without_saying):
+        is_said = self.proof.given and not (is_lookup or has_proviso or goes_without_saying)
+        if is_said and open_entries.may_be_undefined(self.inference):
             yield paragraph("The answer holds wherever {}.", proofs.positive(P(self.proof.given, (), self.proof.do)))
 
     @property
