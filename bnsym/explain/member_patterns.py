@@ -57,9 +57,9 @@ def patterns(network: Network, statements: Sequence[Independence]) -> Iterator[T
         others = _fitted({i: statement.y for i, statement in own.items()})
         given = _fitted({i: statement.given for i, statement in own.items()})
         if others is not None and given is not None:
-            names = ([run.name(letter) for run in runs] for runs in (others, given))
+            y, z = ([run.name(letter) for run in runs] for runs in (others, given))
             span = maths.joined(Sign("≤"), [Numeral(str(min(own))), Letter(letter), Numeral(str(max(own)))])
-            yield say("{} for {}", maths.independent([f"{family}[{letter}]"], *names), span)
+            yield say("{} for {}", maths.independent([f"{family}[{letter}]"], y, z), span)
 
 
 def _fitted(sets: Mapping[int, Sequence[str]]) -> Sequence[_Run] | None:

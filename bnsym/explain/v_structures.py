@@ -19,7 +19,6 @@ CRITERION = (
     "skeleton and the same v-structures. The skeleton is the graph without its arrowheads. A v-structure, or "
     "immorality, is a collider whose two parents are not adjacent."
 )
-IN_SHORT = "Compare the skeletons and the v-structures."
 _MOST_SHIELDED = 3
 
 

@@ -28,13 +28,13 @@ def blocks(
     witness: Witness, given: Sequence[str], detail: Detail, opening: str = "For example, let", concludes: bool = False
 ) -> Iterator[Block]:
     """`given` is all that the claim observes, on the path or off it."""
-    yield from _example(witness, given, detail, opening)
+    yield from _example(witness, given, detail, opening, concludes)
     if members := witness.unshared(given):
         template = "Here {} and {} do not share a table, so this shows only that the graph does not guarantee it."
         yield paragraph(template, *map(Variable, members))
 
 
-def _example(witness: Witness, given: Sequence[str], detail: Detail, opening: str) -> Iterator[Block]:
+def _example(witness: Witness, given: Sequence[str], detail: Detail, opening: str, concludes: bool) -> Iterator[Block]:
     example = witness.contrast()
     recipe = _recipe(witness, [v for v in given if v not in witness.parents])
     known = say("once {} {} known, ", nodes(given, most=6), agree(len(given), "is", "are")) if given else []

@@ -27,7 +27,7 @@ def step_by_step(proof: PosteriorProof) -> Iterator[Block]:
     for each in made:
         is_sum = isinstance(each.body, Sum)
         step = say("Sum out {}" if is_sum else "Join on {}", Variable(buckets[done].var))
-        meaning = show(meanings[each.call]) if each.call in meanings else []
+        meaning: Text = [show(meanings[each.call])] if each.call in meanings else []
         size = f"{_size(proof, each):,}"
         rows.append(cells(step, maths.row(show(each.call), maths.EQUALS, show(each.body)), size, meaning))
         if is_sum:

@@ -39,17 +39,17 @@ class EquivalenceClasses(SeveralNetworks):
         return say("Which of {} are Markov equivalent?", series(network.name for network in self.networks))
 
     def verdict(self, options: Options) -> Text:
-        rule = v_structures.CRITERION if v_structures.states_criterion(options) else v_structures.IN_SHORT
         reasons = [self._equivalent(*members[:2]).reason() for members in self._classes if len(members) > 1]
-        if len(reasons) != 1:
-            return say("{} {}", rule, Strong(self._ruling()))
-        return say("{} {} {}", rule, Strong(self._ruling()), reasons[0])
+        return join(" ", [Strong(self._ruling()), *(reasons if len(reasons) == 1 else [])])
 
     def findings(self, options: Options) -> Iterable[Finding]:
         return [EquivalenceCriterion()] if v_structures.states_criterion(options) else []
 
     def fields(self, options: Options) -> dict[str, object]:
         return {"networks": [network.name for network in self.networks], "classes": self.classes}
+
+    def _rule(self, options: Options) -> Text:
+        return [v_structures.CRITERION] if v_structures.states_criterion(options) else []
 
     def _ruling(self) -> str:
         groups = [in_words(names) for names in self.classes if len(names) > 1]

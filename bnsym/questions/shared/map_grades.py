@@ -42,17 +42,19 @@ class MapGrades(SeveralNetworks):
     def verdict(self, options: Options) -> Text:
         groups = {grade: [name for name in self.grades if self.grades[name] == grade] for grade in self.grades.values()}
         rulings = [f"{in_words(names)} {agree(len(names), *_GRADES[grade])}" for grade, names in groups.items()]
-        ruling = Strong("; ".join(rulings) + ".")
-        if options.detail == "brief":
-            return [ruling]
-        template = (
-            "A graph is an I-map for the set if every independence that it asserts is in the set, and so holds in {}. "
-            "It is a perfect map if it also asserts all of them, so that it is equivalent to {}. {}"
-        )
-        return say(template, self.network.name, self.network.name, ruling)
+        return [Strong("; ".join(rulings) + ".")]
 
     def fields(self, options: Options) -> dict[str, object]:
         return {"other": self.network.name, "grades": self.grades}
+
+    def _rule(self, options: Options) -> Text:
+        if options.detail == "brief":
+            return []
+        template = (
+            "A graph is an I-map for the set if every independence that it asserts is in the set, and so holds in {}. "
+            "It is a perfect map if it also asserts all of them, so that it is equivalent to {}."
+        )
+        return say(template, self.network.name, self.network.name)
 
     def _argument(self, options: Options) -> Iterator[Block]:
         yield Items([say("{} {}", Strong(f"{name}:"), join(" ", self._reasons(name, options))) for name in self.grades])

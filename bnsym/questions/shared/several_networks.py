@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 
 from bnsym.answers.answer import Answer, Scope
-from bnsym.document.blocks import Block, Figure, Gallery, Section, Strong
+from bnsym.document.blocks import Block, Figure, Gallery, Paragraph, Section, Strong, Text
 from bnsym.document.options import Options
 from bnsym.document.wording import paragraph, series
 from bnsym.errors import BnsymError
@@ -33,16 +33,23 @@ class SeveralNetworks(Answer):
     def working(self, options: Options) -> Iterable[Block]:
         if self._are_drawn:
             yield Gallery(self._marked())
+        if rule := self._rule(options):
+            yield Paragraph(rule)
         yield from self._argument(options)
 
     def section(self, options: Options) -> Section:
-        """The reader sees the graphs before the verdict."""
-        section = super().section(options)
+        """The reader sees the graphs, and then the rule, before the verdict."""
         if options.questions_only or not self._are_drawn:
-            return section
-        graphs, *argument = section.blocks
-        solution = paragraph("{} {}", Strong("Solution."), list(section.verdict))
-        return section._replace(blocks=[graphs, solution, *argument], verdict=())
+            return super().section(options)
+        with self.blamed():
+            opening, *rest = filter(None, [self._rule(options), self.full_verdict(options)])
+            solution = [paragraph("{} {}", Strong("Solution."), opening), *map(Paragraph, rest)]
+            blocks = [Gallery(self._marked()), *solution, *self._argument(options)]
+        return Section(self.vocabulary(), blocks, self.question())
+
+    def _rule(self, options: Options) -> Text:
+        """What the graphs are judged by, if that has to be said."""
+        raise NotImplementedError
 
     def _argument(self, options: Options) -> Iterable[Block]:
         raise NotImplementedError
