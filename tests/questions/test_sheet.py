@@ -140,7 +140,7 @@ def test_theta_is_explained_just_before_it_is_needed():
         (CHAIN + "P(A | C)", "last table"),
         (CHAIN + "C -> D; P(D | C) = 0.5; P(D | ~C) = 0.4; P(A, B, C, D)", "last table"),
         ("A -> B -> C -> D -> E -> F -> G -> H; P(+A | +H)", "working"),
-        ("A -> B -> C -> D -> E; independencies", None),
+        ("A -> B -> C -> D -> E; independencies", "working"),
         ("A -> B -> C -> D -> E; independencies all", "working"),
         ("assume A _|_ B; A _|_ B | C", None),
         ("assume A _|_ B, C; A _|_ B | C", None),

@@ -56,7 +56,7 @@ def test_a_node_above_the_parents_is_not_taken_for_a_second_table():
 
 def test_the_ordered_markov_property_is_applied_in_a_topological_order():
     text = page(f"{GRAPH}; H _|_ E | Z by markov")
-    assert "order (A, Z, Q, E, H), the node H has the predecessors {A, E, Q, Z} and the parents {Z}" in text
+    assert "order (A, Z, Q, E, H), the node H has predecessors {A, E, Q, Z} and parents {Z}" in text
     assert "H ⫫ {A, E, Q} | Z. The claim follows by decomposition." in text
     assert "follows by symmetry" in page("X -> Z -> Y; X _|_ Y | Z by markov")
     assert "topological" not in page(f"{GRAPH}; detail brief; H _|_ E | Z by markov")
@@ -73,7 +73,7 @@ def test_an_open_path_is_drawn_where_the_paths_are_asked_for(part, figures):
     [
         ("B -> A; B -> C <- D", "equivalent G", [{"BC", "DC"}, {"BC", "DC"}]),
         ("A -> B -> C -> D", "equivalent G", [{"BC", "DC"}, set()]),
-        ("node A; B -> C <- D", "imap for G", [{"AB"}, set()]),
+        ("node A; B -> C <- D", "imap for G", [set(), set()]),
     ],
 )
 def test_a_comparison_marks_what_decides_it(other, question, expected):
@@ -123,11 +123,30 @@ def test_a_worded_imap_counts_no_parameters():
 
 def test_the_criterion_of_equivalence_is_stated_once():
     text = page("network G; A -> B; network H; B -> A; equivalent G; network K; A -> B; equivalent H")
-    assert text.count("That is so exactly when") == 1
+    assert text.count("exactly when they have") == 1
 
 
 def test_by_paths_says_why_one_open_path_is_enough():
     assert "we need not look at the other path, A → B → D." in page("A -> B, C; B, C -> D; A _|_ D | B by paths")
+
+
+def test_by_paths_gives_each_blocked_path_a_line():
+    text = page("A -> B, C; B, C -> D; B _|_ C | A by paths")
+    assert "Both paths are blocked." in text
+    assert "• B ← A → C is blocked at A" in text and "• B → D ← C is blocked at the unobserved collider D" in text
+
+
+@pytest.mark.parametrize(
+    ("order", "pattern"),
+    [
+        ("X[1], Y[1], X[2], Y[2], X[3], Y[3], X[4], Y[4]", "Y_i ⫫ {X_{1:i−1}, Y_{1:i−1}} | X_i for 2 ≤ i ≤ 4."),
+        ("X[1..4], Y[1..4]", "Y_i ⫫ {X_{1:i−1}, X_{i+1:4}, Y_{1:i−1}} | X_i for 1 ≤ i ≤ 4."),
+        ("X[1..4], Y[3], Y[1], Y[4], Y[2]", "In short, X_i ⫫ X_{1:i−2} | X_{i−1} for 3 ≤ i ≤ 4."),
+    ],
+)
+def test_statements_about_members_are_given_for_member_i(order, pattern):
+    chain = "X[t-1] -> X[t] for t in 2..4; X[t] -> Y[t] for t in 1..4"
+    assert pattern in page(f"{chain}; independencies order {order}")
 
 
 def test_a_node_that_is_set_is_not_called_observed():
@@ -146,5 +165,6 @@ def test_a_counterexample_says_that_it_leaves_the_given_numbers():
 
 def test_prose_between_a_part_and_its_question_opens_the_solution():
     text = 'A -> B -> C; exercise; part "Can we drop it?"\n>> Yes, for this reason.\nA _|_ C | B'
-    assert "Solution. Yes, for this reason. A ⫫ C | B holds." in page(text)
+    assert "Yes, for this reason. A ⫫ C | B holds." in page(text)
+    assert "**Yes,** for this reason." in page(text, "markdown")
     assert "for this reason" not in page(text, questions_only=True)

@@ -36,8 +36,8 @@ def page(sheet, question, **options):
 @pytest.mark.parametrize(
     ("question", "reason"),
     [
-        ("F _|_ A", "Yes. The only path, F → S ← A, is blocked at the collider S, with nothing observed at"),
-        ("F _|_ A | T", "blocked at the collider S, with nothing observed at or below it."),
+        ("F _|_ A", "Yes. The only path, F → S ← A, is blocked at the collider S, as neither S nor any descendant"),
+        ("F _|_ A | T", "blocked at the collider S, as neither S nor any descendant of it is observed."),
         ("T _|_ N | S", "is blocked at S, the observed middle of a chain."),
         (
             "F _|_ A | H",
@@ -45,9 +45,12 @@ def page(sheet, question, **options):
         ),
         (
             "N _|_ F, T | S",
-            "Given its parent S, the node N is independent of its non-descendants, which include F and T.",
+            "Given its parent S, the node N is independent of its non-descendants, which include F and T (the local",
         ),
-        ("F, T, A, H _|_ N | S", "Given its parent S, the node N is independent of its non-descendants."),
+        (
+            "F, T, A, H _|_ N | S",
+            "Given its parent S, the node N is independent of its non-descendants (the local Markov property).",
+        ),
         ("F _|_ H, N | T, S, A", "{A, S, T} is the Markov blanket of F, which shields it from every other node."),
         ("N _|_ F, T | S by paths", "Every path contains N ← S ← F, which is blocked at S"),
     ],
@@ -134,8 +137,8 @@ def test_show_that_is_not_answered_yes():
 
 def test_a_counterexample_takes_two_sentences():
     expected = (
-        "For example, let A be a fair coin (+a or −a), let B copy A, and let C copy B. "
-        "Then P(+c | +a) = 1, but P(+c | −a) = 0."
+        "For example, let A be a fair coin, let B copy A, and let C copy B. "
+        "Then P(C = true | A = true) = 1, but P(C = true | A = false) = 0."
     )
     assert expected in page("A -> B -> C", "A _|_ C")
 
@@ -212,7 +215,7 @@ def test_many_sums_that_are_one_are_named_in_their_order():
 @pytest.mark.parametrize(
     ("question", "reason"),
     [
-        ("A _|_ C | B", "Yes. It follows from the ordered Markov property."),
+        ("A _|_ C | B", "Yes. In the topological order (A, B, C, D), the node C has predecessors {A, B}"),
         ("A _|_ C | D", "{D} is not the set of parents of A or of C. By d-separation, the path A → B → C is open"),
         ("A _|_ C", "as they say nothing of the descendants of A."),
     ],

@@ -104,7 +104,7 @@ def test_with_no_tables_the_graph_decides(network, rng):
         ("A, C -> B; P(B | A, C) = p; P(B | ~A, C) = p; A _|_ B | +C", True, "= p."),
         ("A, C -> B; P(B | A, C) = p; P(B | ~A, C) = q; A _|_ B | +C", False, "= p, but"),
         ("A, C -> B; P(B | A, C) = 0.3; A _|_ B | +C", False, "the tables allow P(+b | +a, +c)"),
-        ("A -> C <- B; C -> D; A _|_ B | ~D", False, "let D copy C. Then P(+a | +b, −d) = 0"),
+        ("A -> C <- B; C -> D; A _|_ B | ~D", False, "let D copy C. Then P(A = true | B = true, D = false)"),
     ],
 )
 def test_the_page_shows_why(sheet, holds, shown):

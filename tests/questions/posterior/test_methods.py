@@ -101,13 +101,26 @@ def test_enumeration_takes_no_order():
 def test_elimination_without_numbers_is_a_table_of_factors():
     answer = bnsym.parse(DIAMOND).ask("P(T | +E) order C, S")
     text = page(answer)
-    assert "C f₁(t, s) = ∑_c P(c | t) P(+e | c, s) 8 → 4 P(t) P(s | t) f₁" in text
+    assert "Join on C ψ₁(t, c, s) = P(c | t) P(+e | c, s) 8 P(c, +e | t, s)" in text
+    assert "Sum out C f₁(t, s) = ∑_c ψ₁(t, c, s) 4 P(+e | t, s) Factors left P(t), P(s | t), f₁(t, s)" in text
     assert "= P(t) ∑_s P(s | t) ∑_c P(c | t) P(+e | c, s)" in text
-    assert "As probabilities, P(+e | t, s) = f₁(t, s) and P(+e | t) = f₂(t)." in text
-    assert "The largest new factor is f₁" in text
+    assert "No new factor is larger than ψ₁, which has 8 entries" in text
+    assert "C f₁(t, s) = ∑_c P(c | t) P(+e | c, s) 4 P(t), P(s | t), f₁(t, s)" in page(answer, detail="brief")
     assert "θ" not in text
     assert "θ" in page(answer, detail="full")
     assert "θ_T" in answer.to("json")
+
+
+def test_a_named_product_reads_back():
+    session = Session()
+    *_, claim = session.run(f"{DIAMOND}; P(T | +E) order C, S; ψ₁(t, c, s) = P(c, +e | t, s)?")
+    assert claim
+
+
+@pytest.mark.parametrize(("other_row", "is_said"), [("0.2", False), ("0", True), ("q", True)])
+def test_evidence_is_assumed_possible_only_where_the_numbers_leave_it_open(other_row, is_said):
+    net = bnsym.parse(f"A -> B; P(A) = 0.3; P(B | A) = p; P(B | ~A) = {other_row}")
+    assert ("wherever" in page(net.ask("P(+A | +B)"))) is is_said
 
 
 def test_a_key_with_no_theta_in_it_explains_none():

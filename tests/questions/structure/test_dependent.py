@@ -11,9 +11,9 @@ def page(question):
 
 def test_an_open_path_allows_a_dependence_and_does_not_guarantee_it():
     text = page("dependent A, C")
-    assert "Only in some. The path A → B → C is open" in text
+    assert "No, only in some. They are d-connected: the path A → B → C is open" in text
     assert "factorizes over any graph" in text
-    assert "P(+c | +a) = 1, but P(+c | −a) = 0" in text
+    assert "P(C = true | A = true) = 1, but P(C = true | A = false) = 0" in text
 
 
 def test_a_separation_rules_it_out():

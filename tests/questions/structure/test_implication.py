@@ -196,4 +196,4 @@ def test_the_algebra_is_replayed_with_only_its_premises_assumed(axiom):
 def test_the_assumptions_are_stated_under_the_lecturers_own_wording():
     page = Session()
     page.run('assume X _|_ Y, W\nexercise "Axioms"\npart "Can W be dropped?"\nX _|_ Y')
-    assert "X ⫫ Y, W" in page.sheet().to("text", Options(questions_only=True))
+    assert "X ⫫ {Y, W}" in page.sheet().to("text", Options(questions_only=True))

@@ -31,9 +31,9 @@ def text(sheet, question, detail):
         (
             TWO + "A -> C -> B, D",
             "imap for Old",
-            "Only Old has the v-structure A → C ← B. In New, A ⫫ B",
+            "It lacks the v-structure A → C ← B, which Old has. So it asserts A ⫫ B",
         ),
-        (TWO + "C -> A, B, D; A -> B", "imap for Old", "follows from D ⫫ A, B | C, which holds in Old too"),
+        (TWO + "C -> A, B, D; A -> B", "imap for Old", "follows from D ⫫ {A, B} | C, which holds in Old too"),
         (CAUSES, "backdoor X to Y", "{U, Z} and {V, Z}. Each contains no descendant of X"),
         (CAUSES, "backdoor X to Y | Z", "X ← U → Z ← V → Y is open"),
         (CHAIN, "P(C | A) = sum[B] P(C | B) P(B | A)?", "because C ⫫ A | B: the only path"),
@@ -63,7 +63,7 @@ def test_full_detail_names_every_set():
 
 def test_arrows_that_meet_from_adjacent_nodes_are_no_v_structure():
     page = text("network Old; A -> B -> C; A -> C; network New; A -> C -> B; A -> B", "equivalent Old", "normal")
-    assert "In New, A → B ← C is not a v-structure, because A and C are adjacent." in page
+    assert "A → C ← B in Old and A → B ← C in New are not v-structures" in page
 
 
 def test_a_counterexample_has_its_tables_only_at_full_detail():

@@ -112,7 +112,7 @@ def test_an_order_has_every_node(question):
 def test_the_statements_are_on_the_page_and_can_be_cited(detail):
     sheet = GARDEN + "independencies order R, U, H, W, S"
     text = page(sheet, detail)
-    assert "H ⫫ {R, U}; W ⫫ U | {H, R}; S ⫫ {H, R, U} | W." in text
+    assert all(statement in text for statement in ("H ⫫ {R, U}", "W ⫫ U | H, R", "S ⫫ {H, R, U} | W"))
     (answer,) = Session().run(sheet)
     assert [finding.x for finding in answer.findings(Options(detail))] == [["H"], ["W"], ["S"]]
 
