@@ -30,7 +30,7 @@ class _End(NamedTuple):
         return f"{letter}{self.offset:+}".removesuffix("+0") if self.moves else str(self.offset)
 
 
-class _Run(NamedTuple):
+class _Stretch(NamedTuple):
     family: str
     first: _End
     last: _End
@@ -62,14 +62,14 @@ def patterns(network: Network, statements: Sequence[Independence]) -> Iterator[T
             yield say("{} for {}", maths.independent([f"{family}[{letter}]"], y, z), span)
 
 
-def _fitted(sets: Mapping[int, Sequence[str]]) -> Sequence[_Run] | None:
+def _fitted(sets: Mapping[int, Sequence[str]]) -> Sequence[_Stretch] | None:
     """Runs that give each set at its i. They are read off the set that has the most of them."""
     i = max(sets, key=lambda i: len(_runs(sets[i])))
     runs = _runs(sets[i])
     if len(runs) > _MOST_RUNS:
         return None
     choices = (
-        [_Run(family, *ends) for ends in itertools.product(_ends(first, i), _ends(last, i))]
+        [_Stretch(family, *ends) for ends in itertools.product(_ends(first, i), _ends(last, i))]
         for family, first, last in runs
     )
     for guess in itertools.product(*choices):

@@ -232,7 +232,7 @@ def test_a_mistake_among_many_piped_edges_costs_only_its_own_line():
 def test_a_verdict_that_points_below_comes_with_what_is_below():
     shell = Shell()
     answer = typed(shell, "A -> B -> C -> D -> E -> F -> G -> H", "independencies")
-    assert "That makes six statements." in " ".join(answer.split()) and "H ⫫ {A, B, C, D, E, F} | G" in answer
+    assert "for each node v." in " ".join(answer.split()) and "H ⫫ {A, B, C, D, E, F} | G" in answer
 
 
 def test_a_changed_entry_is_echoed_but_not_exported():
