@@ -61,6 +61,7 @@ DEGREE = Limit(400, "as a degree")
 ROOTS = Limit(100_000_000, "bits to work through")
 EQUATION = Limit(2_000, "parts")
 CASES = Limit(200, "cases")  # of a proof for every size
+CASE_WORK = Limit(10_000_000, "steps of the kernel")  # for all of them
 CLAIM = Limit(5_000, "probabilities when its sums are written out")
 CLAIM_WORK = Limit(2_000_000, "table entries to work through")
 SUBMISSION = Limit(1_000_000, "bytes")

@@ -13,6 +13,7 @@ from bnsym.limits import LimitError
 from bnsym.model.tables import user_symbols
 from bnsym.polynomials import roots
 from bnsym.session import Session
+from bnsym.terms import formulas
 
 
 def chain(n):
@@ -125,3 +126,20 @@ def test_of_many_networks_the_latest_of_each_name_is_meant():
     sheet = "".join(f"network N{i % 1000}\n{'A -> B' if i < 1000 else 'node A, B'}\n" for i in range(1500))
     answers = Session().run(sheet + "network Last; B -> A; equivalent N499; equivalent N500")
     assert list(map(bool, answers)) == [False, True]
+
+
+def test_the_cases_of_a_proof_for_every_size_share_one_bound(monkeypatch):
+    monkeypatch.setattr(limits, "CASE_WORK", limits.CASE_WORK._replace(most=100_000))
+    rules = [f"X[t-{k}] -> X[t] for t in {k + 1}..n" for k in range(1, 21)]
+    assert "X" in str(bnsym.parse("\n".join(rules[:2])).ask("blanket X[t]"))
+    with pytest.raises(LimitError, match="100,000 steps of the kernel"):
+        bnsym.parse("\n".join(rules)).ask("blanket X[t]")
+
+
+def test_a_far_member_is_asked_about_without_drawing_those_before_it():
+    net = bnsym.parse("H[t-1] -> H[t] for t in 2..n; H[t] -> V[t] for t in 1..n")
+    assert "9999999" in net.ask("P(H[10000000] | H[1])").to("latex")
+
+
+def test_a_very_long_number_has_all_its_digits():
+    assert formulas.digits(-(10**70_000) + 1) == "-" + "9" * 70_000

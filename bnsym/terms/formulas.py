@@ -25,7 +25,11 @@ def number(numeral: str) -> Fraction:
 
 
 def digits(n: int) -> str:
-    """`str` refuses integers of over 4,300 digits."""
+    """`str` refuses integers of over 4,300 digits, and `Decimal` takes quadratic time."""
+    if n.bit_length() > 200_000:
+        from flint import fmpz
+
+        return str(fmpz(n))
     return str(n) if n.bit_length() < 2000 else format(Decimal(n), "f")
 
 

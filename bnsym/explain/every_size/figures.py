@@ -18,6 +18,7 @@ from bnsym.provers.every_size.cases import longest_lag
 from bnsym.provers.every_size.pieces import families_of
 
 _LONGEST_WINDOW = 4  # members before X[t] that are drawn
+_FARTHEST = 1000  # offset of a member that is marked
 
 
 class _Roles(NamedTuple):
@@ -104,6 +105,8 @@ def _with_plates(families: Families, groups: Sequence[Sequence[Nodes]], roles: _
 def _with_dots(families: Families, roles: _Roles, bounds: Bounds | None) -> Figure:
     """It is one large instance, in which each run of members that are not drawn has become a ⋯."""
     marks = [Nodes.of(name) for names in roles for name in names]
+    if any(abs(subscript.offset) > _FARTHEST for subscript in trees.find(marks, Subscript)):
+        marks, roles = [], _Roles((), (), ())
     own = sorted(bounds.letters - set(families.sizes)) if bounds else []
     t = own[0] if own else _letter(families, [nodes.name for nodes in families.nodes])
     margin = 3 + max(abs(subscript.offset) for subscript in trees.find([families, marks], Subscript))

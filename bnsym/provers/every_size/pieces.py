@@ -7,7 +7,9 @@ import itertools
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple, TypeAlias, TypeVar
 
+from bnsym import limits
 from bnsym.errors import BnsymError
+from bnsym.kernel import effort
 from bnsym.kernel.bounds import Bounds
 from bnsym.kernel.cut import Cut
 from bnsym.kernel.families import Families, Nodes, Span, Subscript
@@ -119,7 +121,13 @@ def in_every_case(domain: Domain, attempt: Callable[[Bounds], T | None]) -> list
         return found
 
     try:
-        return [found for region in regions(domain) for found in in_cases(region, insisting)]
+        with effort.limited(limits.CASE_WORK.most):
+            return [found for region in regions(domain) for found in in_cases(region, insisting)]
+    except effort.TooMuchWork:
+        cause = (
+            f"this proof is too large: its cases pass the limit of {limits.CASE_WORK.most:,} {limits.CASE_WORK.unit}"
+        )
+        raise limits.LimitError(cause, "Give the sizes values, as in let n = 5.") from None
     except _Failed:
         return None
 
