@@ -21,10 +21,12 @@ class CertifiedFactors:
 
     def __init__(self, tables: TableFactors, plan: TablePlan) -> None:
         self._tables, self._plan = tables, plan
-        self._floats = floats.every_factor(plan, plan.float_factors())
+        self._floats = plan.float_factors()
         self._in_integers: dict[int, Scaled] = {}
         self._products, self._table_counts = [0] * len(plan.nodes), [1] * len(plan.nodes)  # that go into each factor
         for bucket in plan.buckets:
+            inputs = [self._floats[i] for i in bucket.inputs]
+            self._floats.append(floats.product(inputs, (bucket.var,), bucket.scope, bucket.size, plan.sizes))
             self._products.append(bucket.size + sum(self._products[i] for i in bucket.inputs))
             self._table_counts.append(sum(self._table_counts[i] for i in bucket.inputs))
 
@@ -33,7 +35,7 @@ class CertifiedFactors:
             return self._exact(i, setting)
         near = self._floats[i]
         value = within(
-            near.as_fraction(entry_at(near.factor, setting)), floats.error(near.roundings), self._exact, i, setting
+            near.as_fraction(near.restricted(setting).array), floats.error(near.roundings), self._exact, i, setting
         )
         return only_rounded(value) if is_slow(self._products[i], self._table_counts[i]) else value
 

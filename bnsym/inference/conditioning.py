@@ -26,8 +26,6 @@ class Conditioning:
         self.fixed = {v: network.states[v].index(state) for v, state in (*do, *given)}
         self.calculated = learnt_rows.with_unused_rows_filled(network, dict((*do, *given)))
         self._tables = self.calculated.derived(TableFactors)
-        # `do` can set a state that no table reaches.
-        self.live = None if do or network.is_undirected else network.derived(TableFactors).reachable
         if network.is_undirected:
             possibility.require_no_intervention(do)
             possibility.require_a_distribution(network)
@@ -52,6 +50,10 @@ class Conditioning:
 
     def integer_factors(self, plan: TablePlan) -> list[Factor]:
         return plan.factors(self._tables.integer_factor)
+
+    def sums(self, plan: TablePlan) -> Sequence[int]:
+        """The plan, run on its integer factors."""
+        return plan.sums(self._tables.integers, any_state=bool(self.do) or self.network.is_undirected)
 
     def denominator(self, plan: TablePlan) -> int:
         """What the product of its integer factors is to be divided by."""

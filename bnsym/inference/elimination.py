@@ -2,31 +2,43 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
 from bnsym.inference.factors import Factor, multiplied, taken_out
 from bnsym.inference.plan import Bucket, Plan, Sizes
-from bnsym.inference.semirings import FLOAT_SUM_PRODUCT, MAX_PRODUCT, MOST_AT_ONCE, Semiring
+from bnsym.inference.semirings import LARGE, MAX_PRODUCT, Semiring
 
-# The numbers of the states of a variable that count. At any other, the product of all the factors is zero.
-LiveStates: TypeAlias = Callable[[str], tuple[int, ...]]
+F = TypeVar("F")
+# The product of some factors. It is also given the variables to take out, the others, and the product's size.
+Contraction: TypeAlias = Callable[[Sequence[F], Sequence[str], Sequence[str], int, Sizes], F]
 USED = Factor({}, ())  # in place of a factor that has been let go
 
 
-def eliminate(
-    plan: Plan, factors: Iterable[Factor], semiring: Semiring, live: LiveStates | None = None
-) -> Sequence[Any]:
-    """An entry for each setting of the kept variables, the last one changing fastest.
+def run(plan: Plan, factors: Iterable[F], contract: Contraction[F]) -> list[F]:
+    """The factors that remain, from one for each of the plan's scopes. Each is let go as soon as it is used."""
+    made, sizes = dict(enumerate(factors)), plan.sizes
+    for number, (var, inputs, scope, size) in enumerate(plan.buckets, len(made)):
+        made[number] = contract([*map(made.pop, inputs)], (var,), scope, size, sizes)
+    return list(made.values())
 
-    There is a factor for each of the plan's scopes. Each is let go as soon as it is used.
-    """
-    made = list(factors)
-    for bucket in plan.buckets:
-        made.append(new_factor(plan, bucket, made, semiring, live))
-        for i in bucket.inputs:
-            made[i] = USED
-    return result(plan, made)
+
+def result(plan: Plan, factors: Iterable[F], contract: Contraction[F]) -> F:
+    """Their product, over the kept variables."""
+    left = run(plan, factors, contract)
+    if len(left) == 1:
+        return left[0]
+    return contract(left, (), plan.kept, math.prod(map(plan.sizes.__getitem__, plan.kept)), plan.sizes)
+
+
+def eliminate(plan: Plan, factors: Iterable[Factor], semiring: Semiring) -> Sequence[Any]:
+    """An entry for each setting of the kept variables, the last one changing fastest."""
+
+    def contract(inputs: Sequence[Factor], gone: Sequence[str], *rest: Any) -> Factor:
+        return contracted(MAX_PRODUCT if gone[0] in plan.maximized else semiring, inputs, gone, *rest)
+
+    return multiplied(run(plan, factors, contract), plan.kept, plan.sizes)
 
 
 def every_factor(plan: Plan, factors: Iterable[Factor], semiring: Semiring) -> list[Factor]:
@@ -37,42 +49,21 @@ def every_factor(plan: Plan, factors: Iterable[Factor], semiring: Semiring) -> l
     return made
 
 
-def result(plan: Plan, factors: Sequence[Factor]) -> Sequence[Any]:
-    """What `eliminate` gives, from `every_factor`."""
-    return multiplied([factors[i] for i in plan.remaining], plan.kept, plan.sizes)
-
-
 def new_factor(
-    plan: Plan,
-    bucket: Bucket,
-    factors: Sequence[Factor] | Mapping[int, Factor],
-    semiring: Semiring,
-    live: LiveStates | None = None,
+    plan: Plan, bucket: Bucket, factors: Sequence[Factor] | Mapping[int, Factor], semiring: Semiring
 ) -> Factor:
-    """A bucket's result. `factors` has the given ones and the results before it."""
+    """A bucket's result, a maximum if the plan says so. `factors` has the given ones and the results before it."""
     var, inputs, scope, size = bucket
     if var in plan.maximized:
         semiring = MAX_PRODUCT
-    return contracted([factors[i] for i in inputs], (var,), scope, size, plan.sizes, semiring, live)
+    return contracted(semiring, [factors[i] for i in inputs], (var,), scope, size, plan.sizes)
 
 
 def contracted(
-    factors: Sequence[Factor],
-    gone: Sequence[str],
-    scope: Sequence[str],
-    size: int,
-    sizes: Sizes,
-    semiring: Semiring,
-    live: LiveStates | None = None,
+    semiring: Semiring, factors: Sequence[Factor], gone: Sequence[str], scope: Sequence[str], size: int, sizes: Sizes
 ) -> Factor:
-    """Their product, which has `size` entries, with some variables taken out. `scope` has the others."""
-    if size <= semiring.most_listed:
+    if size <= LARGE:
         return taken_out(factors, gone, scope, sizes, semiring)
-    if semiring is FLOAT_SUM_PRODUCT and size <= MOST_AT_ONCE:
-        from bnsym.inference import float_products
-
-        return float_products.at_once(factors, gone, scope, sizes)
     from bnsym.inference import large_factors
 
-    states = {v: live(v) for v in (*gone, *scope)} if live else {}
-    return large_factors.taken_out(factors, gone, sizes, semiring, states)
+    return large_factors.taken_out(factors, gone, scope, sizes, semiring)

@@ -12,6 +12,8 @@ from typing import Any, NamedTuple
 from bnsym.inference.plan import Sizes
 from bnsym.inference.semirings import Semiring
 
+_MOST_NESTED = 8  # factors that are multiplied by one map inside another
+
 
 class Factor(NamedTuple):
     """The entry for a setting is at the sum of each state's number times its variable's stride."""
@@ -28,8 +30,12 @@ def dense(scope: Sequence[str], values: Sequence[Any], sizes: Sizes) -> Factor:
     return Factor(strides, values)
 
 
+def place(factor: Factor, setting: Mapping[str, int]) -> int:
+    return sum([stride * setting[v] for v, stride in factor.strides.items()])
+
+
 def entry_at(factor: Factor, setting: Mapping[str, int]) -> Any:
-    return factor.values[sum([stride * setting[v] for v, stride in factor.strides.items()])]
+    return factor.values[place(factor, setting)]
 
 
 def restricted(factor: Factor, setting: Mapping[str, int]) -> Factor:
@@ -47,7 +53,7 @@ def restricted(factor: Factor, setting: Mapping[str, int]) -> Factor:
 
 def multiplied(factors: Iterable[Factor], scope: Sequence[str], sizes: Sizes) -> Sequence[Any]:
     """The product's entries over the scope, the last variable fastest."""
-    return list(_products(factors, scope, tuple([sizes[v] for v in scope])))
+    return list(_products(factors, scope, tuple(map(sizes.__getitem__, scope))))
 
 
 def taken_out(
@@ -55,7 +61,7 @@ def taken_out(
 ) -> Factor:
     """The product, added up over the states of the variables that are `gone`. `scope` has the others."""
     variables = *scope, *gone
-    shape = tuple([sizes[v] for v in variables])
+    shape = tuple(map(sizes.__getitem__, variables))
     entries, k = _products(factors, variables, shape), math.prod(shape[len(scope) :])
     # Each total takes the next k entries.
     if k == 2:
@@ -66,15 +72,15 @@ def taken_out(
 
 
 def _products(factors: Iterable[Factor], scope: Sequence[str], shape: tuple[int, ...]) -> Iterator[Any]:
-    spreads = []
-    for strides, values in factors:
-        getter = _spread(shape, *map(strides.get, scope))
-        spreads.append(values.gathered(getter) if hasattr(values, "gathered") else getter(values))
-    if len(spreads) == 2:
-        return map(mul, *spreads)
-    if len(spreads) == 1:
-        return iter(spreads[0])
-    return map(math.prod, zip(*spreads)) if spreads else repeat(1, math.prod(shape))
+    spreads = [_spread(shape, *map(strides.get, scope))(values) for strides, values in factors]
+    if not spreads:
+        return repeat(1, math.prod(shape))
+    if len(spreads) > _MOST_NESTED:
+        return map(math.prod, zip(*spreads))
+    product = iter(spreads.pop())
+    for spread in spreads:
+        product = map(mul, spread, product)
+    return product
 
 
 @lru_cache(maxsize=8192)

@@ -11,8 +11,9 @@ from typing import NamedTuple
 import numpy as np
 
 from bnsym.inference import floats
-from bnsym.inference.array_values import Array
+from bnsym.inference.array_factors import Array
 from bnsym.inference.plan import Bucket
+from bnsym.inference.semirings import PastFloats
 from bnsym.inference.table_factors import TableFactors
 from bnsym.inference.table_plan import TablePlan
 from bnsym.model.network import Network
@@ -36,7 +37,7 @@ def float_marginals(network: Network, plan: TablePlan) -> FloatMarginals | None:
     try:
         with np.errstate(all="raise"):
             return _Passes(network, plan).marginals()
-    except (FloatingPointError, floats.PastFloats):
+    except (FloatingPointError, PastFloats):
         return None
 
 
@@ -76,10 +77,8 @@ class _Passes:
         return FloatMarginals(values, floats.error(4 * self._roundings))
 
     def _restricted(self, family: tuple[str, ...], table: floats.FloatFactor) -> _Table:
-        if table.span > floats.WIDEST_SPAN:
-            raise floats.PastFloats
         fixed, sizes = self._plan.fixed, self._plan.sizes
-        array = np.asarray(table.factor.values).reshape([sizes[v] for v in family])
+        array = table.array.reshape([sizes[v] for v in family])
         free = [v for v in family if v not in fixed]
         if len(free) < len(family):
             array = array[tuple([fixed.get(v, slice(None)) for v in family])]

@@ -5,40 +5,46 @@ can be from one, so a product that might underflow or overflow is never taken: a
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
-from functools import reduce
 from typing import Any, NamedTuple
 
-from bnsym.inference.elimination import contracted
-from bnsym.inference.factors import Factor
+import numpy as np
+
+from bnsym.inference import array_factors, elimination
+from bnsym.inference.array_factors import Array, ArrayFactor, arranged
 from bnsym.inference.plan import Plan, Sizes
-from bnsym.inference.semirings import FLOAT_SUM_PRODUCT
+from bnsym.inference.semirings import WIDEST_SPAN, PastFloats
 from bnsym.terms.bounded import relative_error
 
-WIDEST_SPAN = 960  # a float has all its digits from 2⁻¹⁰²² to 2¹⁰²³, which leaves room for a last sum
 _ROUNDING = Decimal(2.0**-53)
-
-
-class PastFloats(ArithmeticError):
-    """The entries of a factor are too far apart for floats. Only the integers will do."""
+_MOST_AT_ONCE = 12_000  # multiplications that are quicker in one loop than arranged as matrices
+_MOST_FACTORS = 30  # that numpy takes at once
+_EVERY_STATE = slice(None)
 
 
 class FloatFactor(NamedTuple):
-    """The entries are those of `factor` times 2 to the `power`."""
+    """The entries are those of the array times 2 to the `power`."""
 
-    factor: Factor
+    variables: Collection[str]  # as in an `ArrayFactor`
+    array: Array
     span: float  # each float is 0, or between 2 to the power of -span and of span
     power: int = 0
     roundings: int = 1  # the most that any term of an entry has met
 
-    def entries(self) -> list[Fraction]:
-        """With the power in them, which may take them out of the range of floats."""
-        return [self.as_fraction(entry) for entry in self.factor.values]
+    def restricted(self, setting: Mapping[str, int]) -> "FloatFactor":
+        variables, array, span, power, roundings = self
+        at = tuple([setting.get(v, _EVERY_STATE) for v in variables])
+        return FloatFactor([v for v in variables if v not in setting], array[at], span, power, roundings)
 
-    def as_fraction(self, entry: float) -> Fraction:
-        return Fraction(entry) * Fraction(2) ** self.power if self.power else Fraction(entry)
+    def flat(self, variables: Sequence[str], sizes: Sizes) -> Array:
+        """Without the power. The last variable changes fastest."""
+        return arranged(self[:2], [v for v in variables if sizes[v] > 1], sizes).ravel()
+
+    def as_fraction(self, entry: Any) -> Fraction:
+        """With the power, which may take it out of the range of floats."""
+        return Fraction(float(entry)) * Fraction(2) ** self.power
 
 
 def product(
@@ -48,65 +54,72 @@ def product(
     terms = 1
     for v in gone:
         terms *= sizes[v]
-    plain, span, power, roundings = [], float((terms - 1).bit_length()), 0, terms
-    for factor, own_span, own_power, own_roundings in factors:
-        plain.append(factor)
+    span, power, roundings = float((terms - 1).bit_length()), 0, terms
+    for _, _, own_span, own_power, own_roundings in factors:
         span += own_span
         power += own_power
         roundings += own_roundings + 1
-    if span <= WIDEST_SPAN:
-        return FloatFactor(contracted(plain, gone, scope, size, sizes, FLOAT_SUM_PRODUCT), span, power, roundings)
-    if len(factors) > 2:
-        factors = [reduce(lambda a, b: _times(a, b, sizes), factors[:-1]), factors[-1]]
-    factors = list(map(_centred, factors))
-    if sum(each.span for each in factors) + terms.bit_length() + 1 > WIDEST_SPAN:
-        raise PastFloats
-    return product(factors, gone, scope, size, sizes)
+    if span > WIDEST_SPAN:
+        return product(_narrowed(factors, terms, sizes), gone, scope, size, sizes)
+    return FloatFactor(*_contracted([each[:2] for each in factors], gone, scope, size, sizes), span, power, roundings)
 
 
-def every_factor(plan: Plan, given: Sequence[FloatFactor], keep: bool = True) -> list[FloatFactor]:
-    """The given factors, then each bucket's result. Unless they are to be kept, those that are used are let go."""
-    factors, sizes = list(given), plan.sizes
-    for var, inputs, scope, size in plan.buckets:
-        factors.append(product([factors[i] for i in inputs], (var,), scope, size, sizes))
-        if not keep:
-            for i in inputs:
-                factors[i] = _USED
-    return factors
-
-
-def eliminate(plan: Plan, given: Sequence[FloatFactor]) -> FloatFactor:
-    """Its values are a list, with an entry for each setting of the kept variables, the last one changing fastest."""
-    factors, sizes = every_factor(plan, given, keep=False), plan.sizes
-    # With no size, the product is a list in the order that is asked for.
-    return product([factors[i] for i in plan.remaining], (), plan.kept, 0, sizes)
+def eliminate(plan: Plan, tables: Sequence[FloatFactor]) -> FloatFactor:
+    """A factor over the kept variables. If no product can leave the range of floats, none is checked."""
+    terms = [plan.sizes[bucket.var] for bucket in plan.buckets]
+    span = sum([table.span for table in tables]) + sum(map(math.log2, terms))
+    if span > WIDEST_SPAN or not tables:
+        return elimination.result(plan, tables or [ONE], product)
+    variables, array = elimination.result(plan, [table[:2] for table in tables], _contracted)
+    return FloatFactor(variables, array, span, 0, sum(terms) + 2 * len(tables))
 
 
 def error(roundings: int) -> Decimal:
     return relative_error(roundings, _ROUNDING)
 
 
-_USED = FloatFactor(Factor({}, ()), 0)
+ONE = FloatFactor((), np.ones(()), 0)
 
 
-def _times(a: FloatFactor, b: FloatFactor, sizes: Sizes) -> FloatFactor:
-    scope = list(a.factor.strides | b.factor.strides)
-    return product((a, b), (), scope, math.prod(map(sizes.__getitem__, scope)), sizes)
+def _contracted(
+    factors: Sequence[ArrayFactor], gone: Sequence[str], scope: Collection[str], size: int, sizes: Sizes
+) -> ArrayFactor:
+    if size * len(factors) > _MOST_AT_ONCE or len(factors) > _MOST_FACTORS:
+        return array_factors.in_pairs(factors, gone, sizes, _pair)
+    axes: dict[str, int] = {}
+    operands: list[Any] = []
+    for variables, array in factors:
+        operands += array, [axes.setdefault(v, len(axes)) for v in variables]
+    for v in gone:
+        axes.pop(v, None)
+    return axes, np.einsum(*operands, [*axes.values()])
+
+
+def _pair(a: ArrayFactor, b: ArrayFactor, gone: Sequence[str], sizes: Sizes) -> ArrayFactor:
+    size = array_factors.size({*a[0], *b[0]}, sizes)
+    if 2 * size > _MOST_AT_ONCE:
+        return array_factors.by_matrices(a, b, gone, sizes)
+    return _contracted((a, b), gone, (), size, sizes)
+
+
+def _narrowed(factors: Sequence[FloatFactor], terms: int, sizes: Sizes) -> list[FloatFactor]:
+    """At most two factors with the same product, whose spans leave room for a sum of so many terms."""
+    first, *others = factors
+    for other in others[:-1]:
+        scope = [*{*first.variables, *other.variables}]
+        first = product((first, other), (), scope, array_factors.size(scope, sizes), sizes)
+    centred = list(map(_centred, [first, *others[-1:]]))
+    if sum(each.span for each in centred) + terms.bit_length() + 1 > WIDEST_SPAN:
+        raise PastFloats
+    return centred
 
 
 def _centred(floats: FloatFactor) -> FloatFactor:
     """With its true span, and that as small as a power of two can make it. No digit changes."""
-    import numpy as np
-
-    if floats.span > WIDEST_SPAN:
-        raise PastFloats
-    strides, values = floats.factor
-    array = np.asarray(values, np.float64)
+    variables, array, _, power, roundings = floats
     largest = array.max()
     if not largest:
         return floats._replace(span=0)
-    high, low = math.log2(largest), math.log2(array[array > 0].min())
+    high, low = math.log2(largest), math.log2(array.min(initial=largest, where=array > 0))
     shift = round((high + low) / 2)
-    array = array * 2.0**-shift
-    scaled: Any = array.tolist() if isinstance(values, list) else array
-    return FloatFactor(Factor(strides, scaled), (high - low) / 2 + 1, floats.power + shift, floats.roundings)
+    return FloatFactor(variables, array * 2.0**-shift, (high - low) / 2 + 1, power + shift, roundings)

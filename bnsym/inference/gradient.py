@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Sequence
 from functools import partial
 from typing import TypeVar
 
-from bnsym.inference import floats
-from bnsym.inference.elimination import contracted
+from bnsym.inference.elimination import Contraction, contracted
 from bnsym.inference.factors import Factor
-from bnsym.inference.floats import FloatFactor
 from bnsym.inference.plan import Plan
 from bnsym.inference.semirings import SUM_PRODUCT
 
@@ -19,24 +17,13 @@ F = TypeVar("F")
 
 def gradient(plan: Plan, given: Sequence[Factor]) -> tuple[Factor, list[Factor]]:
     """The value of a plan that keeps no variable, and its derivative by each entry of each factor."""
-    contract = partial(contracted, sizes=plan.sizes, semiring=SUM_PRODUCT)
-    return _both_passes(plan, given, [factor.strides for factor in given], contract)
+    return both_passes(plan, given, Factor({}, [1]), partial(contracted, SUM_PRODUCT))
 
 
-def in_floats(plan: Plan, given: Sequence[FloatFactor]) -> tuple[FloatFactor, list[FloatFactor]]:
-    contract = partial(floats.product, sizes=plan.sizes)
-    return _both_passes(plan, given, [each.factor.strides for each in given], contract)
-
-
-def _both_passes(
-    plan: Plan,
-    given: Sequence[F],
-    given_scopes: Sequence[Collection[str]],
-    contract: Callable[[Sequence[F], Sequence[str], Sequence[str], int], F],
-) -> tuple[F, list[F]]:
+def both_passes(plan: Plan, given: Sequence[F], unit: F, contract: Contraction[F]) -> tuple[F, list[F]]:
     """Factors are multiplied in pairs. The derivative by either is the other, times the derivative by their product."""
     one, size_of = len(given), plan.sizes.__getitem__
-    factors, scopes = [*given, contract((), (), (), 1)], [*map(list, given_scopes), []]
+    factors, scopes = [*given, unit], [*map(list, plan.scopes), []]
     pairs: list[tuple[int, int, int]] = []  # for each new factor: the two that it comes from, and their product's size
 
     def product(inputs: list[int], gone: Sequence[str]) -> int:
@@ -49,7 +36,7 @@ def _both_passes(
             variables = dict.fromkeys(scopes[made] + scopes[i])
             summed, size = gone if count == len(inputs) else (), math.prod(map(size_of, variables))
             scopes.append([v for v in variables if v not in summed])
-            factors.append(contract((factors[made], factors[i]), summed, scopes[-1], size))
+            factors.append(contract((factors[made], factors[i]), summed, scopes[-1], size, plan.sizes))
             pairs.append((made, i, size))
             made = len(factors) - 1
         return made
@@ -65,5 +52,5 @@ def _both_passes(
         for own, other in ((a, b), (b, a)):
             if own != one:
                 gone = [v for v in scopes[other] if v not in scopes[own]]
-                derivatives[own] = contract((by_product, factors[other]), gone, scopes[own], size)
+                derivatives[own] = contract((by_product, factors[other]), gone, scopes[own], size, plan.sizes)
     return value, [derivatives[i] for i in range(one)]

@@ -1,98 +1,73 @@
-"""A bucket that is too large for lists, as batches of matrix products in numpy."""
+"""A product that is too large for lists, in arrays. Their entries are Python's own, so integers stay exact."""
 
 from __future__ import annotations
 
-import math
-from bisect import insort
-from collections.abc import Iterable, Mapping, Sequence
-from functools import lru_cache
+import itertools
+from collections.abc import Iterable, Sequence
+from functools import partial, reduce
+from typing import Any
 
 import numpy as np
+from numpy.lib.stride_tricks import as_strided
 
-from bnsym.inference import float_products, matrix_products
-from bnsym.inference.array_values import Array, ArrayValues
-from bnsym.inference.factors import Factor, dense, multiplied
-from bnsym.inference.matrix_products import Matrices
+from bnsym.inference.array_factors import Array, ArrayFactor, by_matrices, in_pairs
+from bnsym.inference.factors import Factor, dense
 from bnsym.inference.plan import Sizes
-from bnsym.inference.semirings import FLOAT_SUM_PRODUCT, MOST_AT_ONCE, Semiring
+from bnsym.inference.semirings import LARGE, MAX_PRODUCT, Semiring
 
-_MOST_LISTED = 200  # entries in a product that is quicker as a list
-_MOST_PARTNERS = 8  # factors that are tried as the partner of the smallest
+# Rough times, in nanoseconds.
+_SHORT_PRODUCT = 70  # of two of Python's integers
+_BIT_PAIRS_A_NANOSECOND = 750  # which a long product adds to that
+_FLINT_MATRIX, _INTO_FLINT, _OUT_OF_FLINT = 2000, 700, 400  # for each matrix, and for each entry
+_FLINT_SPEEDUP = 8
+_SAMPLES = 16  # entries of a factor from which the length of the others is guessed
+_WORTH_LOADING_FLINT = 20_000  # products
 
 
 def taken_out(
-    factors: Iterable[Factor], gone: Sequence[str], sizes: Sizes, semiring: Semiring, live: Mapping[str, Sequence[int]]
+    factors: Iterable[Factor], gone: Sequence[str], scope: Sequence[str], sizes: Sizes, semiring: Semiring
 ) -> Factor:
-    """Two at a time, smallest first, with the variables that are `gone` taken out in the last product.
-
-    `live` has, for some variables, the only states that count.
-    """
-    waiting = list(factors)
-    if len(waiting) == 1:
-        waiting.append(Factor({}, [1]))
-    if len(waiting) > 2:
-        waiting.sort(key=lambda factor: -_size(factor.strides, sizes))
-    while len(waiting) > 2:
-        a = waiting.pop()
-        partners = range(len(waiting))[-_MOST_PARTNERS:]
-        b = waiting.pop(min(partners, key=lambda i: _size(a.strides | waiting[i].strides, sizes)))
-        scope = list(a.strides | b.strides)
-        size = _size(scope, sizes)
-        if size <= min(_MOST_LISTED, semiring.most_listed):
-            made = dense(scope, multiplied((a, b), scope, sizes), sizes)
-        elif semiring is FLOAT_SUM_PRODUCT and size <= MOST_AT_ONCE:
-            made = float_products.at_once((a, b), (), scope, sizes)
-        else:
-            made = _contracted(a, b, [], sizes, semiring, live)
-        insort(waiting, made, key=lambda factor: -_size(factor.strides, sizes))
-    return _contracted(waiting[0], waiting[1], gone, sizes, semiring, live)
+    """As `factors.taken_out`."""
+    pair = partial(by_matrices, matmul=_maxima if semiring is MAX_PRODUCT else _sums)
+    variables, array = in_pairs([_view(factor, sizes, semiring.kind) for factor in factors], gone, sizes, pair)
+    values: Any = array.ravel()
+    axes = [*(v for v in scope if sizes[v] == 1), *variables]
+    return dense(axes, values.tolist() if len(values) <= LARGE else values, sizes)
 
 
-def _contracted(
-    a: Factor, b: Factor, gone: Sequence[str], sizes: Sizes, semiring: Semiring, live: Mapping[str, Sequence[int]]
-) -> Factor:
-    """The variables that both factors keep number the matrices, and each factor's own variables number its rows."""
-    if semiring is FLOAT_SUM_PRODUCT:
-        return float_products.contracted(a, b, gone, sizes)
-
-    def axis(factor: Factor, variables: Sequence[str]) -> Array:
-        return _axis([_steps(live.get(v) or range(sizes[v]), factor.strides.get(v, 0)) for v in variables])
-
-    def places(factor: Factor, batch: list[str], rows: list[str], columns: Sequence[str]) -> Array:
-        matrix = axis(factor, rows)[:, None] + axis(factor, columns)
-        found: Array = axis(factor, batch)[:, None, None] + matrix
-        return found
-
-    shared = [v for v in a.strides if v in b.strides and v not in gone]
-    own_a, own_b = ([v for v in factor.strides if v not in shared and v not in gone] for factor in (a, b))
-    left = Matrices(ArrayValues.of(a.values), places(a, shared, own_a, gone))
-    right = Matrices(ArrayValues.of(b.values), places(b, shared, own_b, gone))
-    values = matrix_products.multiplied(left, right, semiring)
-    scope = [*shared, *own_a, *own_b]
-    size = _size(scope, sizes)
-    layout = dense(scope, range(size), sizes)
-    if len(values) < size:  # the states that do not count get zeros
-        array, nonzero = np.zeros(size, values.array.dtype), np.zeros(size, bool)
-        at = places(layout, shared, own_a, own_b).ravel()
-        array[at], nonzero[at] = values.array, values.nonzero
-        values = ArrayValues(array, values.integers, nonzero)
-    return Factor(layout.strides, values if size > _MOST_LISTED else list(values))
+def _view(factor: Factor, sizes: Sizes, kind: type) -> ArrayFactor:
+    strides, values = factor
+    flat: Array = values if isinstance(values, np.ndarray) else np.fromiter(values, kind, len(values))
+    axes = [v for v in strides if sizes[v] > 1]
+    return axes, as_strided(flat, [sizes[v] for v in axes], [flat.itemsize * strides[v] for v in axes])
 
 
-def _axis(steps: Sequence[Array]) -> Array:
-    """The place of every setting of some variables, from the steps of each. The last changes fastest."""
-    if not steps:
-        return np.zeros(1, np.intp)
-    places = steps[-1]
-    for earlier in reversed(steps[:-1]):
-        places = np.add.outer(earlier, places).ravel()
-    return places
+def _maxima(left: Array, right: Array) -> Array:
+    return reduce(np.maximum, (left[..., k, None] * right[..., None, k, :] for k in range(left.shape[-1])))
 
 
-@lru_cache(maxsize=4096)
-def _steps(states: Sequence[int], stride: int) -> Array:
-    return np.array(states, np.intp) * stride
+def _sums(left: Array, right: Array) -> Array:
+    if not _is_quicker_in_flint(left, right):
+        totals: Array = left @ right
+        return totals
+    from flint import fmpz_mat
+
+    lefts = np.broadcast_to(left, right.shape[:-2] + left.shape[-2:])
+    products = (fmpz_mat(lefts[at].tolist()) * fmpz_mat(right[at].tolist()) for at in np.ndindex(right.shape[:-2]))
+    entries = itertools.chain.from_iterable(product.entries() for product in products)
+    return np.fromiter(map(int, entries), object)
 
 
-def _size(scope: Iterable[str], sizes: Sizes) -> int:
-    return math.prod(map(sizes.__getitem__, scope))
+def _is_quicker_in_flint(left: Array, right: Array) -> bool:
+    (rows, terms), columns = left.shape[-2:], right.shape[-1]
+    if rows * right.size < _WORTH_LOADING_FLINT or left.dtype != object:
+        return False
+    one_product = _SHORT_PRODUCT + _mean_bits(left) * _mean_bits(right) / _BIT_PAIRS_A_NANOSECOND
+    converting = _FLINT_MATRIX + _INTO_FLINT * (rows + columns) * terms + _OUT_OF_FLINT * rows * columns
+    saved = rows * terms * columns * one_product * (1 - 1 / _FLINT_SPEEDUP)
+    return bool(converting < saved) and {*map(type, left.flat), *map(type, right.flat)} == {int}
+
+
+def _mean_bits(array: Array) -> float:
+    sample = array.flat[:: array.size // _SAMPLES | 1]
+    return sum(entry.bit_length() for entry in sample if type(entry) is int) / len(sample)

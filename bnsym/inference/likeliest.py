@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import TypeAlias
 
 from bnsym.inference.conditioning import Conditioning
-from bnsym.inference.elimination import USED, eliminate, new_factor, result
+from bnsym.inference.elimination import USED, new_factor
 from bnsym.inference.factors import Factor
 from bnsym.inference.plan import Bucket, Plan
 from bnsym.inference.semirings import SUM_PRODUCT
@@ -39,7 +39,7 @@ class Maximization:
     def total(self) -> Fraction:
         """The same, summed over every setting."""
         plan, evidence = self.evidence_plan, self.evidence
-        (total,) = eliminate(plan, evidence.integer_factors(plan), SUM_PRODUCT, evidence.live)
+        (total,) = evidence.sums(plan)
         return Fraction(total, evidence.denominator(plan))
 
     @cached_property
@@ -77,7 +77,7 @@ class WayBack:
                     self._factors[i] = USED
             self._factors.append(made)
         self._maxima = dict(reversed(self._maxima.items()))
-        self.largest: int = math.prod([*result(plan, self._factors), *divisors])
+        self.largest: int = math.prod([*(self._factors[i].values[0] for i in plan.remaining), *divisors])
 
     def winners(self, bucket: Bucket, choice: Choice) -> list[int]:
         """The states of its variable at which its product is largest. `choice` covers its scope."""

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from bnsym.inference.elimination import eliminate
-from bnsym.inference.semirings import SUM_PRODUCT
 from bnsym.inference.table_factors import TableFactors
 from bnsym.inference.table_plan import TablePlan
 from bnsym.limits import LimitError
@@ -36,9 +34,7 @@ def _factorizes(
         return None
     if network.size(kept) * len(plan.remaining) + plan.work > _MOST_WORK:
         return None
-    tables = network.derived(TableFactors)
-    live = None if network.is_undirected else tables.reachable
-    joint = eliminate(plan, plan.factors(tables.integer_factor), SUM_PRODUCT, live)
+    joint = plan.sums(network.derived(TableFactors).integers, any_state=network.is_undirected)
     width, block = network.size(y), network.size([*x, *y])
     for start in range(0, len(joint), block):
         rows = [joint[i : i + width] for i in range(start, start + block, width)]

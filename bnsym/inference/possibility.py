@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from fractions import Fraction
-from operator import mul
 
 from bnsym.errors import BnsymError, listed
 from bnsym.inference.elimination import eliminate
 from bnsym.inference.factors import Factor
-from bnsym.inference.semirings import MAX_PRODUCT
+from bnsym.inference.semirings import OR_AND
 from bnsym.inference.table_factors import TableFactors
 from bnsym.inference.table_plan import TablePlan
+from bnsym.model import tables
 from bnsym.model.network import Network
 
 _MOST_SETTINGS = 4096
@@ -28,10 +28,10 @@ def possible(network: Network, fixed: Mapping[str, int], observed: Iterable[str]
         constraints = network.derived(_potentials_with_zeros)
     else:
         constraints = _constraints(network, fixed, observed)
-    if not constraints or (not network.is_undirected and _is_easily_met(network, constraints, dict(fixed))):
+    if not constraints or (not network.is_undirected and _is_easily_met(network, constraints, fixed)):
         return True
     plan = TablePlan(network, constraints, fixed)
-    (is_met,) = eliminate(plan, plan.factors(network.derived(TableFactors).nonzero.__getitem__), MAX_PRODUCT)
+    (is_met,) = eliminate(plan, plan.factors(network.derived(TableFactors).nonzero.__getitem__), OR_AND)
     return bool(is_met)
 
 
@@ -44,7 +44,7 @@ def require_possible(network: Network, observed: Mapping[str, str], forced: Mapp
 def is_plainly_possible(network: Network, fixed: Mapping[str, int], observed: Iterable[str]) -> bool:
     """The same for a directed network, with no elimination. So False proves nothing."""
     constraints = _constraints(network, fixed, observed)
-    return not constraints or _is_easily_met(network, constraints, dict(fixed))
+    return not constraints or _is_easily_met(network, constraints, fixed)
 
 
 def is_possible_whatever_the_symbols(network: Network, fixed: Mapping[str, int], observed: Collection[str]) -> bool:
@@ -58,7 +58,7 @@ def is_possible_whatever_the_symbols(network: Network, fixed: Mapping[str, int],
         return entries[v]._replace(values=[isinstance(entry, Fraction) and entry > 0 for entry in entries[v].values])
 
     plan = TablePlan(network, above, {v: fixed[v] for v in observed})
-    (is_met,) = eliminate(plan, plan.factors(positive), MAX_PRODUCT)
+    (is_met,) = eliminate(plan, plan.factors(positive), OR_AND)
     return bool(is_met)
 
 
@@ -125,15 +125,16 @@ def _constraints(network: Network, fixed: Mapping[str, int], observed: Iterable[
     return found
 
 
-def _is_easily_met(network: Network, constraints: Iterable[str], setting: dict[str, int]) -> bool:
+def _is_easily_met(network: Network, constraints: Iterable[str], fixed: Mapping[str, int]) -> bool:
     """Goes up from the observations, giving each node's parents the first states that allow it. It never goes back."""
-    tables = network.derived(TableFactors)
+    states = network.states
+    choices: dict[str, Sequence[str]] = {v: (states[v][i],) for v, i in fixed.items()}
     for v in reversed(network.dag.sorted(constraints)):
-        strides, allowed = tables.nonzero[v]
-        choices = [(setting[u],) if u in setting else tables.reachable(u) for u in strides]
-        for states in itertools.product(*choices):
-            if allowed[sum(map(mul, states, strides.values()))]:
-                setting.update(zip(strides, states))
+        parents, given, column = network.parents[v], network.tables[v], states[v].index(choices[v][0])
+        for key in itertools.product(*[choices.get(p) or states[p] for p in parents]):
+            entry = given[key][column] if key in given else None
+            if tables.row(network, v, key)[column] if entry is None else entry:
+                choices.update(zip(parents, zip(key)))
                 break
         else:
             return False

@@ -7,15 +7,15 @@ import math
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property, partial
+from operator import itemgetter
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, cast
 
 from bnsym import limits
 from bnsym.graphs.interventions import cut_parents
-from bnsym.inference import floats, possibility
-from bnsym.inference.elimination import eliminate
-from bnsym.inference.semirings import SUM_PRODUCT
+from bnsym.inference import possibility
+from bnsym.inference.semirings import PastFloats
 from bnsym.inference.table_factors import TableFactors
-from bnsym.inference.table_plan import TablePlan, is_slow
+from bnsym.inference.table_plan import TablePlan, for_a_value, in_order, is_slow
 from bnsym.kernel.ordering import reach
 from bnsym.kernel.terms import Arg, State
 from bnsym.model.network import Network
@@ -28,8 +28,9 @@ if TYPE_CHECKING:
 Exact: TypeAlias = "Fraction | RationalFunction"
 # Under one setting of the conditions: a part for each setting of the targets, and their total, 0 if it is impossible.
 _Shares: TypeAlias = tuple[Sequence[Any], Any]
-_SLIGHT, _EACH_TABLE = 1000, 20  # products, up to which the integers cost no more than floats
-_HEAVY = 400  # products for each table, past which floats show that the evidence is possible at little cost
+_TINY = 50  # products, up to which the integers cost no more than floats
+_SLIGHT = 1000  # products, for which numpy is not loaded only to see that the evidence is possible
+_HEAVY = 400  # products for each variable, past which floats show that the evidence is possible at little cost
 _MOST_NORMALIZED = 32  # settings of several targets that are all worked out so that one of them can be normalized
 
 
@@ -59,14 +60,11 @@ class Inference:
         self._chosen, ranging_targets = self._split(event)
         if ranging_targets or self._ranging:
             limits.ROWS.enforce(network.size(self._ranging + ranging_targets), "the table that is asked for")
-        targets = [arg.var for arg in event]
-        if network.is_undirected:
-            self.nodes = self._linked_potentials([*targets, *order])
-            linked = set(self.nodes)
-        else:
-            linked = self._linked([*targets, *order])
-            self.nodes = network.dag.sorted(linked)
-        self.normalizes = network.is_undirected or not linked.isdisjoint(self.observed)
+        targets, is_undirected = [arg.var for arg in event], network.is_undirected
+        linked = (self._linked_potentials if is_undirected else self._linked_tables)([*targets, *order])
+        self.is_numeric = all(map(self._factors.numbers.__getitem__, linked))
+        apart = list(itertools.filterfalse(set(linked).__contains__, self.observed))
+        self.normalizes = is_undirected or len(apart) < len(self.observed)
         # With few settings of the targets, one elimination gives them all, and their sum is the denominator.
         self.by_sum = self.normalizes and (
             len(targets) == 1 or not self._chosen or network.size(targets) <= _MOST_NORMALIZED
@@ -75,16 +73,20 @@ class Inference:
             fixed, self._free = self._fixed, targets
         else:
             fixed, self._free = self._fixed | self._chosen, ranging_targets
-        self._plans = [TablePlan(network, self.nodes, fixed, self._ranging + self._free, order, for_floats=True)]
+        self._plans = [self._plan(linked, fixed, self._ranging + self._free)]
         if self.normalizes and not self.by_sum:
-            above = self.nodes if network.is_undirected else network.dag.sorted(linked & self.ancestors(self.observed))
-            self._plans.append(TablePlan(network, above, self._fixed, self._ranging, order, for_floats=True))
-        self.is_numeric = all(map(self._factors.numbers.__getitem__, linked))
+            above = linked if is_undirected else list(filter(self.ancestors(self.observed).__contains__, linked))
+            self._plans.append(self._plan(above, self._fixed, self._ranging))
         # In numbers, an elimination shows whether the linked tables rule a condition out.
-        self._possible = self._possible_conditions([v for v in self.observed if not (self.is_numeric and v in linked)])
+        self._possible = self._possible_conditions(apart if self.is_numeric else self.observed)
         self._in_integers: list[_Shares] | None = None
-        if self.is_numeric and (self._is_slight or not (self._is_plainly_possible(linked) or self._in_floats)):
+        if self.is_numeric and self._needs_integers(apart):
             self._in_integers = self._exact_shares()
+
+    @cached_property
+    def nodes(self) -> Sequence[str]:
+        """Those whose tables it needs, in the network's order; or the potentials."""
+        return in_order(self.network, self._plans[0].nodes)
 
     @property
     def numerator(self) -> TablePlan:
@@ -114,6 +116,8 @@ class Inference:
         """The same values. Unless the integers are quick, each is `BoundedFraction` by the elimination in floats."""
         if not self.is_numeric or self._in_integers or self.numerator.is_quick or not self._in_floats:
             return self.values
+        from bnsym.inference import floats
+
         wanted, count = self._wanted()
         error = floats.error(2 * self._roundings + count + 4)
         values: list[Exact | None] = []
@@ -166,36 +170,36 @@ class Inference:
         cases = itertools.product(settings((*self.do, *self.given)), settings(self.event))
         return [PosteriorRow(event, given, value) for (given, event), value in zip(cases, values)]
 
+    def _plan(self, nodes: Sequence[str], fixed: Mapping[str, int], kept: Sequence[str]) -> TablePlan:
+        """A formula's products are too dear for a rough plan."""
+        if self.is_numeric and not self.order:
+            return for_a_value(self.network, nodes, fixed, kept)
+        return TablePlan(self.network, in_order(self.network, nodes), fixed, kept, self.order)
+
     def _exact_shares(self) -> list[_Shares]:
-        tables = self.tables
-        # `do` can set a state that no table reaches.
-        live = None if self.do or self.network.is_undirected else self._factors.reachable
-
-        def run(plan: TablePlan) -> Sequence[Any]:
-            return eliminate(plan, plan.factors(lambda v: tables[v].factor), SUM_PRODUCT, live)
-
-        def scale(plan: TablePlan) -> Any:
-            return math.prod([tables[v].denominator for v in plan.nodes])
-
-        top, bottom = self.numerator, self.denominator
+        tables, any_state = self.tables, bool(self.do) or self.network.is_undirected
+        tops, *bottoms = [plan.sums(tables, any_state) for plan in self._plans]
         if self.by_sum:  # the scale cancels
-            return self._shares(run(top))
-        if not bottom:
-            return self._shares(run(top), [scale(top)] * len(self._possible))
-        above, below = scale(top), scale(bottom)
-        return self._shares([entry * below for entry in run(top)], [entry * above for entry in run(bottom)])
+            return self._shares(tops)
+        above, *below = [math.prod([tables[v].denominator for v in plan.nodes]) for plan in self._plans]
+        if not bottoms:
+            return self._shares(tops, [above] * len(self._possible))
+        return self._shares([entry * below[0] for entry in tops], [entry * above for entry in bottoms[0]])
 
     @cached_property
     def _in_floats(self) -> list[_Shares] | None:
         """None if floats will not do."""
+        from bnsym.inference import floats
+
         try:
             results = [floats.eliminate(plan, plan.float_factors()) for plan in self._plans]
-        except floats.PastFloats:
+        except PastFloats:
             return None
         self._roundings = max([each.roundings for each in results])
-        if self.by_sum:  # the power of two cancels
-            return self._shares(results[0].factor.values)
-        tops, *bottoms = (each.entries() for each in results)
+        entries = [each.flat(plan.kept, plan.sizes).tolist() for each, plan in zip(results, self._plans)]
+        if self.by_sum or not (self.normalizes or results[0].power):  # the power of two cancels, or there is none
+            return self._shares(entries[0], () if self.by_sum else [1] * len(self._possible))
+        tops, *bottoms = (list(map(each.as_fraction, values)) for each, values in zip(results, entries))
         return self._shares(tops, bottoms[0] if bottoms else [1] * len(self._possible))
 
     def _shares(self, tops: Sequence[Any], totals: Sequence[Any] = ()) -> list[_Shares]:
@@ -204,20 +208,22 @@ class Inference:
             parts = tops[i * count : (i + 1) * count]
             total = totals[i] if totals else sum(parts)
             found.append((parts, total if possible else 0))
-        if not any(total for _, total in found):
+        if not any(map(itemgetter(1), found)):
             raise self._impossible()
         return found
 
-    @property
-    def _is_slight(self) -> bool:
-        return self._plans[0].work + _EACH_TABLE * len(self.nodes) <= _SLIGHT
-
-    def _is_plainly_possible(self, linked: set[str]) -> bool:
-        if not self.normalizes:
+    def _needs_integers(self, apart: list[str]) -> bool:
+        """At once: because they are the cheapest, or to see that the linked observations are possible."""
+        plan = self._plans[0]
+        if plan.work <= _TINY:
             return True
-        if self._ranging or self.network.is_undirected or self._plans[0].work > _HEAVY * len(self.nodes):
+        if not self.normalizes:
             return False
-        return possibility.is_plainly_possible(self.network, self._fixed, [v for v in self.observed if v in linked])
+        if not (self._ranging or self.network.is_undirected or plan.exceeds(_HEAVY)):
+            linked = itertools.filterfalse(set(apart).__contains__, self.observed)
+            if possibility.is_plainly_possible(self.network, self._fixed, linked):
+                return False
+        return plan.work <= _SLIGHT or not self._in_floats
 
     def _wanted(self) -> tuple[list[int], int]:
         """Which settings of the targets that the numerator keeps are asked for, and out of how many."""
@@ -239,19 +245,22 @@ class Inference:
                 ranging.append(arg.var)
         return fixed, ranging
 
-    def _linked(self, targets: list[str]) -> set[str]:
-        """The tables that share an unobserved variable with one of these, directly or not. The rest are a constant."""
-        dag, known = self.network.dag, self.forced.union(self.observed)
-        parents, children = dag.parents, dag.children
-        relevant = self.ancestors(targets + self.observed) - self.forced
-        linked, reached, todo = set(), set(targets), list(targets)
+    def _linked_tables(self, targets: list[str]) -> list[str]:
+        """Those that share an unobserved variable with one of these, directly or not, the nearest first.
+
+        The rest are a constant.
+        """
+        children, families = self.network.dag.children, self._factors.families
+        unlinked = self.ancestors(targets + self.observed) - self.forced
+        linked, passed, todo = [], {*self.forced, *self.observed, *targets}, list(targets)
         for v in todo:
             for u in (v, *children[v]):
-                if u in relevant and u not in linked:
-                    linked.add(u)
-                    for w in (u, *parents[u]):
-                        if w not in reached and w not in known:
-                            reached.add(w)
+                if u in unlinked:
+                    unlinked.remove(u)
+                    linked.append(u)
+                    for w in families[u]:
+                        if w not in passed:
+                            passed.add(w)
                             todo.append(w)
         return linked
 
@@ -263,6 +272,8 @@ class Inference:
         return [name for name, scope in self._factors.families.items() if not reached.isdisjoint(scope)]
 
     def _possible_conditions(self, observed: list[str]) -> list[bool]:
+        if not self._ranging and (not observed or possibility.possible(self.network, self._fixed, observed)):
+            return [True]
         if not observed:
             return [True] * self.network.size(self._ranging)
         settings = itertools.product(*[range(self._factors.sizes[v]) for v in self._ranging])

@@ -9,16 +9,19 @@ from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 LARGE = 600  # entries, past which numpy repays what each call to it costs, and the time that it takes to load
-MOST_AT_ONCE = 2500  # floats in a product that is quicker to write out than to arrange as matrices
+WIDEST_SPAN = 960  # a float has all its digits from 2⁻¹⁰²² to 2¹⁰²³, which leaves room for a last sum
 
 
 class Semiring(NamedTuple):
     add: Callable[[Any, Any], Any]
     total: Callable[[Iterable[Any]], Any]  # the same, of several entries
-    ufunc: str  # numpy's name for it
-    most_listed: int = LARGE  # entries of a product that is worked in lists
+    kind: type = object  # of an array's entries
 
 
-SUM_PRODUCT = Semiring(operator.add, sum, "add")
-MAX_PRODUCT = Semiring(max, max, "maximum")  # on truth values, this is "or" and "and"
-FLOAT_SUM_PRODUCT = SUM_PRODUCT._replace(most_listed=64)  # every entry is a float
+class PastFloats(ArithmeticError):
+    """The entries of a factor are too far apart for floats. Only the integers will do."""
+
+
+SUM_PRODUCT = Semiring(operator.add, sum)
+MAX_PRODUCT = Semiring(max, max)
+OR_AND = Semiring(operator.or_, any, bool)

@@ -10,14 +10,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bnsym.inference import gradient
-from bnsym.inference.array_values import Array
-from bnsym.inference.float_products import as_array
-from bnsym.inference.floats import PastFloats, error
+from bnsym.inference import floats, gradient
+from bnsym.inference.array_factors import Array
 from bnsym.inference.posterior import Inference
+from bnsym.inference.semirings import PastFloats
 from bnsym.inference.sensitivity import BoundedSlope, ExactSlopes, Slope, numbered, varied
 from bnsym.inference.table_factors import TableFactors
-from bnsym.inference.table_plan import TablePlan
+from bnsym.inference.table_plan import for_a_value
 from bnsym.kernel.terms import Arg, P, State
 from bnsym.model import tables
 from bnsym.terms.bounded import only_rounded, within
@@ -47,16 +46,16 @@ class _FloatDerivatives:
 
     def __init__(self, inference: Inference, setting: Sequence[Arg]) -> None:
         self._tables, self._fixed = inference.network.derived(TableFactors), numbered(inference.network, setting)
-        plan = TablePlan(inference.network, inference.nodes, self._fixed, for_floats=True)
-        total, derivatives = gradient.in_floats(plan, plan.float_factors())
-        self.total, self.by_table = total.as_fraction(total.factor.values[0]), dict(zip(plan.nodes, derivatives))
+        plan = for_a_value(inference.network, inference.nodes, self._fixed)
+        total, derivatives = gradient.both_passes(plan, plan.float_factors(), floats.ONE, floats.product)
+        self.total, self.by_table = total.as_fraction(total.array), dict(zip(plan.nodes, derivatives))
         self.roundings = max(each.roundings for each in (total, *derivatives))
 
     def rows(self, v: str) -> Array:
         """Without the power of two."""
         family, sizes = self._tables.families[v], self._tables.sizes
         free = [u for u in family if u not in self._fixed]
-        found = as_array(self.by_table[v].factor, free, sizes)
+        found = self.by_table[v].flat(free, sizes)
         if len(free) < len(family):
             varying = [u for u in family if sizes[u] > 1]
             whole = np.zeros([sizes[u] for u in varying])
@@ -82,7 +81,9 @@ class _Ranking:
         self._exact = cache(lambda: ExactSlopes(inference))
         self._sums = cache(self._row_sums)
         widest = max(map(self._tables.sizes.__getitem__, inference.nodes))
-        self._error = error(self._top.roundings + (self._bottom.roundings if self._bottom else 0) + 4 * widest + 16)
+        self._error = floats.error(
+            self._top.roundings + (self._bottom.roundings if self._bottom else 0) + 4 * widest + 16
+        )
 
     def steepest(self, most: int, digits: int) -> list[Slope]:
         whole = self._bottom.total if self._bottom else Fraction(1)
@@ -117,7 +118,7 @@ class _Ranking:
         return [(sizes[i], _Place(v, i // len(states), states[i % len(states)])) for i in best.tolist()]
 
     def _entries(self, v: str) -> Array:
-        return np.reshape(self._tables.floats[v].factor.values, (-1, self._tables.sizes[v]))
+        return self._tables.floats[v].array.reshape(-1, self._tables.sizes[v])
 
     def _row_sums(self, part: _FloatDerivatives, v: str) -> tuple[Array, list[float]]:
         rates = part.rows(v)

@@ -3,18 +3,21 @@
 from __future__ import annotations
 
 import itertools
+import math
 from collections.abc import Callable, Sequence
 from operator import mul
-from typing import Any, NamedTuple, TypeVar, cast
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast
 
 from bnsym import limits
 from bnsym.inference.factors import Factor, dense
-from bnsym.inference.floats import FloatFactor
 from bnsym.inference.number_tables import NumberTable, of_rows
 from bnsym.kernel.ordering import parents_first
 from bnsym.kernel.terms import Arg, Call, Index, P, Term
 from bnsym.model import tables
 from bnsym.model.network import Network
+
+if TYPE_CHECKING:
+    from bnsym.inference.floats import FloatFactor
 
 T = TypeVar("T")
 
@@ -93,14 +96,15 @@ class TableFactors:
             return of_rows([network.potentials[v].values or ()], [0])
         if (first := self._first_sharer(v)) != v:
             return self.numbers[first]
-        given = network.tables.get(v, {})
-        if len(given) == network.size(network.parents[v]):
-            rows = list(map(given.__getitem__, network.keys(v)))
+        given, states = network.tables.get(v, {}), [network.states[p] for p in network.parents[v]]
+        if len(given) == math.prod(map(len, states)):
+            rows = list(map(given.__getitem__, itertools.product(*states)))
             identities = tuple(map(id, rows))  # a file often has the same table for many nodes
-            if table := self._by_rows.get(identities) or of_rows(rows, identities):
-                limits.TABLE.enforce(len(rows) * self.sizes[v], f"the table of {v}")
-                self._by_rows[identities] = table
+            if table := self._by_rows.get(identities):
                 return table
+            if table := of_rows(rows, identities):
+                limits.TABLE.enforce(len(rows) * self.sizes[v], f"the table of {v}")
+                return self._by_rows.setdefault(identities, table)
         if not tables.is_numeric(network, [v]):
             return None
         whole = self._rows(v)
@@ -113,8 +117,11 @@ class TableFactors:
         return Scaled(self._factor(v, values), denominator)
 
     def _floats(self, v: str) -> FloatFactor:
+        from bnsym.inference.floats import FloatFactor
+
         values, span = cast("NumberTable", self.numbers[v]).floats
-        return FloatFactor(self._factor(v, values), span)
+        axes = [u for u in self.families[v] if self.sizes[u] > 1]
+        return FloatFactor(axes, values.reshape([self.sizes[u] for u in axes]), span)
 
     def _nonzero(self, v: str) -> Factor:
         numbers = self.numbers[v]
@@ -124,15 +131,14 @@ class TableFactors:
         shared = self._network.shared.get(v)
         return self._network.derived(tables.sharers)[shared][0] if shared else v
 
-    def _can_be_zero(self, v: str) -> frozenset[int]:
+    def _can_be_zero(self, v: str) -> list[int]:
+        """A table that cancels is not converted for this."""
         if (first := self._first_sharer(v)) != v:
             return self.can_be_zero[first]
-        if v not in self._network.tables:
-            return frozenset()
-        if numbers := self.numbers[v]:
-            return numbers.columns_with_zero
-        values, k = self.nonzero[v].values, self.sizes[v]
-        return frozenset(i for i in range(k) if not all(values[i::k]))
+        if numbers := self.numbers.get(v):
+            return numbers.columns_with_zero()
+        columns = zip(*tables.distinct_rows(self._network, v))
+        return [i for i, column in enumerate(columns) if not all(column)]
 
     def _factor(self, v: str, values: Sequence[Any]) -> Factor:
         return dense(self.families[v], values, self.sizes)

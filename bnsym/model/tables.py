@@ -54,6 +54,15 @@ def row(network: Network, v: str, key: Key) -> tuple[Entry, ...]:
     return tuple(entries[i] for i in range(len(states)))
 
 
+def distinct_rows(network: Network, v: str) -> Iterable[Sequence[Any]]:
+    """Those of which something was given. Rows that are one object come once."""
+    given = network.tables.get(v, {})
+    rows = dict(zip(map(id, given.values()), given.values())).values()
+    if not any(map(is_, chain.from_iterable(rows), repeat(None))):
+        return rows
+    return [row(network, v, key) for key in dict(zip(map(id, given.values()), given)).values()]
+
+
 def potential_entries(network: Network, name: str) -> Sequence[Entry]:
     """The last node changes fastest. An open potential has a symbol for each entry, such as f_A_notB."""
     scope, values = network.potentials[name]
@@ -72,9 +81,7 @@ def is_numeric(network: Network, nodes: Iterable[str]) -> bool:
         if v not in known:
             given = network.tables.get(v, {})
             complete = len(network.states[v]) == 1 or len(given) == network.size(network.parents[v])
-            keys = dict(zip(map(id, given.values()), given)).values()
-            rows = (given[key] if set(map(type, given[key])) == {Fraction} else row(network, v, key) for key in keys)
-            known[v] = complete and set(map(type, chain.from_iterable(rows))) <= {Fraction}
+            known[v] = complete and set(map(type, chain.from_iterable(distinct_rows(network, v)))) <= {Fraction}
         if not known[v]:
             return False
     return True

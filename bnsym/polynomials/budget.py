@@ -60,6 +60,8 @@ class Bounded:
         if not isinstance(other, Bounded):
             if other == 1:
                 return self
+            if other == 0:
+                return Bounded(a * 0, self.budget, 0)
             bits = self.bits + other.bit_length()
             self.budget.spend(len(a), bits)
             return Bounded(a * other, self.budget, bits)

@@ -1,5 +1,6 @@
 """Every node's posterior in floats, against pyAgrum's LazyPropagation, with 0 to 5 observations."""
 
+import gc
 import random
 import statistics
 import time
@@ -28,6 +29,7 @@ def measure(folder, seed):
         if name in TOO_WIDE:
             continue
         net, peer, rng, ours, theirs = bnsym.load(path), to_agrum(model), random.Random(seed), [], []
+        gc.collect()
         for question in range(1 + QUESTIONS):
             world = sampled(model, rng)
             evidence = {v: world[v] for v in rng.sample(list(world), min(len(world) - 1, (question + 2) % 6))}

@@ -1,5 +1,6 @@
 """Posteriors in floats and as fractions, against pyAgrum's variable elimination, with 0 to 5 observations."""
 
+import gc
 import itertools
 import random
 import statistics
@@ -41,6 +42,7 @@ def peer_answer(peer, target, state, evidence):
 def side_by_side(name, path, model, peer, asked, read, refused):
     """How many times faster it is, in processor time. The network is fresh, so making its factors counts."""
     net, ours, theirs = bnsym.load(path), [], []
+    gc.collect()  # or some question would pay for what reading the file left
     for target, state, evidence in asked:
         numbered, number = {v: model.states[v].index(s) for v, s in evidence.items()}, model.states[target].index(state)
         start = time.process_time()

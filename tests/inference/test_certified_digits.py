@@ -24,6 +24,7 @@ from tests.reference import Joint, networks
 
 
 def use_floats(patch):
+    patch.setattr(posterior, "_TINY", -1)
     patch.setattr(posterior, "_SLIGHT", -1)
     patch.setattr(table_plan, "_QUICK", -1)
 

@@ -8,7 +8,7 @@ from fractions import Fraction
 import pytest
 from flint import fmpz_mpoly_ctx
 
-from bnsym.inference.elimination import eliminate, every_factor
+from bnsym.inference.elimination import eliminate
 from bnsym.inference.factors import Factor, dense
 from bnsym.inference.gradient import gradient
 from bnsym.inference.plan import Plan
@@ -61,7 +61,7 @@ def test_small_potentials(kind, semiring, total):
     for rng in map(random.Random, range(40)):
         scopes, sizes = small_model(rng)
         kept, first = (rng.sample(list(sizes), rng.randint(0, min(len(sizes), 2))) for _ in range(2))
-        plan = Plan(scopes, sizes, kept, first)
+        plan = Plan(scopes, sizes, kept, first, rough=not first)
         assert_matches_brute_force(plan, potentials(rng, scopes, sizes, kind), kind, semiring, total)
 
 
@@ -80,10 +80,7 @@ def test_what_sums_leave_can_be_maximized():
     for rng in map(random.Random, range(40)):
         scopes, sizes = small_model(rng)
         factors, chosen, hidden = potentials(rng, scopes, sizes, "small"), list(sizes)[::2], list(sizes)[1::2]
-        sums = Plan(scopes, sizes, kept=chosen)
-        made = every_factor(sums, factors, SUM_PRODUCT)
-        left = [made[i] for i in sums.remaining]
-        (best,) = eliminate(Plan([list(factor.strides) for factor in left], sizes), left, MAX_PRODUCT)
+        (best,) = eliminate(Plan(scopes, sizes, maximized=chosen), factors, SUM_PRODUCT)
         totals = (sum(weight(factors, at | rest) for rest in settings(hidden, sizes)) for at in settings(chosen, sizes))
         assert best == max(totals)
 

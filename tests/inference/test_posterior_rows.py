@@ -89,3 +89,17 @@ def test_independence_in_the_tables(network, rng):
     every = itertools.product(*(settings_of(network, list(map(Index, side))) for side in (x, y, z)))
     expected = all(p(a | b | c) * p(c) == p(a | c) * p(b | c) for a, b, c in every)
     assert independent_in_tables(network, x, y, z) == expected
+
+
+def test_states_that_no_table_reaches_are_passed_over_unless_do_sets_them():
+    rng, parents = random.Random(1), {"A": [], "B": ["A"], "C": ["A", "B"], "D": ["A", "B", "C"]}
+    network = Network.of(parents, {v: list(map(str, range(k))) for v, k in zip(parents, (3, 56, 56, 2))})
+    for v in parents:
+        for key in network.keys(v):
+            weights = [rng.randint(1, 9) for _ in network.states[v]]
+            if v != "D" and key[:1] != ("0",):
+                weights[0] = weights[-1] = 0
+            network.set_row(v, key, tuple(Fraction(w, sum(weights)) for w in weights))
+    for do in ({}, {"A": "0"}):
+        inference = Inference(network, [State("D", "1")], do=[State(*pair) for pair in do.items()])
+        assert inference.values == [Joint(network, do).probability({"D": "1"})]

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from bnsym.document import maths, numbers
 from bnsym.document.blocks import Step, Table
@@ -13,12 +13,10 @@ from bnsym.document.maths import Math
 from bnsym.document.terms import show
 from bnsym.document.wording import cells
 from bnsym.explain import arithmetic
-from bnsym.inference.certified_factors import CertifiedFactors
 from bnsym.inference.elimination import every_factor
 from bnsym.inference.factors import Factor, entry_at, restricted
-from bnsym.inference.floats import PastFloats
 from bnsym.inference.posterior import Exact
-from bnsym.inference.semirings import SUM_PRODUCT
+from bnsym.inference.semirings import SUM_PRODUCT, PastFloats
 from bnsym.inference.table_factors import TableFactors
 from bnsym.inference.term_values import Setting
 from bnsym.kernel.evaluation import binding
@@ -26,6 +24,9 @@ from bnsym.kernel.terms import ZERO, Index, Over, State, Term, product, substitu
 from bnsym.model.network import Network
 from bnsym.provers.posterior import NamedFactors
 from bnsym.terms.numerals import MOST_ZEROS, Rounded, fraction, is_exact
+
+if TYPE_CHECKING:
+    from bnsym.inference.certified_factors import CertifiedFactors
 
 _MOST_WITH_ZEROS = 6  # terms of a sum whose zeros are still written out
 
@@ -145,6 +146,8 @@ class FactorTables:
         plan = self.named.elimination
         if plan.is_quick or plan.maximized or not all(self._compiled.numbers[v] for v in plan.nodes):
             return None
+        from bnsym.inference.certified_factors import CertifiedFactors
+
         try:
             return CertifiedFactors(self._compiled, plan)
         except PastFloats:
