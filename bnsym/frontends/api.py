@@ -118,6 +118,7 @@ class Network(Displayed):
         self.notes = [*session.sheet().notes, *notes]  # on how the network was read
         self._session = session.afresh()
         self._assumes = session.scope.assumes
+        self._has_arrows = not self._assumes and not session.network.is_undirected
         self._originals: Originals | None = None  # if it came from pgmpy
         return self
 
@@ -197,7 +198,7 @@ class Network(Displayed):
     def independent(self, x: NodeNames, y: NodeNames, given: NodeNames | None = ()) -> IndependenceAnswer:
         """Whether the graph guarantees it. `bool` of the answer is its verdict."""
         known = self._model.parents
-        if type(x) is type(y) is str and type(given) in _PLAIN and not (self._assumes or self.is_undirected):
+        if type(x) is type(y) is str and type(given) in _PLAIN and self._has_arrows:
             try:
                 named = {x, y, *given}  # type: ignore[misc]
             except TypeError:

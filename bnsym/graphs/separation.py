@@ -139,27 +139,41 @@ def _by_ancestors(dag: Dag) -> SeparationTest:
     """
     parents, bit = dag.parents, {v: 1 << i for v, i in dag.rank.items()}
     ancestors: dict[str, int] = {}
+    earlier: dict[str, int] = {}  # the same, without the node itself
     for v in dag.order:
-        ancestors[v] = reduce(or_, map(ancestors.__getitem__, parents[v]), bit[v])
+        earlier[v] = reduce(or_, map(ancestors.__getitem__, parents[v]), 0)
+        ancestors[v] = earlier[v] | bit[v]
 
-    def above(start: Iterable[str], observed: int) -> int:
+    def above(start: Iterable[str], observed: int, goal: int) -> int:
+        """It may stop once it meets the goal."""
         found, todo = 0, [*start]
         for v in todo:
             if not ancestors[v] & observed:
                 found |= ancestors[v]
+                if found & goal:
+                    break
             elif not bit[v] & (observed | found):
                 found |= bit[v]
                 todo += parents[v]
         return found
 
     def test(x: Iterable[str], y: Iterable[str], z: Collection[str]) -> bool:
-        observed = 0
+        observed = above_observed = 0
         for v in z:
             observed |= bit[v]
-        reached, goal, before = above(x, observed), above(y, observed), 0
+            above_observed |= earlier[v]
+        goal = above(y, observed, 0)
+        reached, before = above(x, observed, goal), 0
         if reached & goal:
             return False
-        links = [above(parents[v], observed) for v in z]
+        if not (reached & above_observed and goal & above_observed):
+            return True
+        links = []
+        for v in z:
+            link = above(parents[v], observed, 0) if earlier[v] & observed else earlier[v]
+            if link & reached and link & goal:
+                return False
+            links.append(link)
         while reached != before:
             before = reached
             for link in links:

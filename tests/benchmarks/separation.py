@@ -1,12 +1,14 @@
 """d-separation against pyAgrum and ciflypy, on the networks from alarm up to munin."""
 
+import gc
 import random
 import statistics
+import time
 
 import ciflypy
 
 import bnsym
-from tests.benchmarks.harness import agree, models, timed, to_agrum
+from tests.benchmarks.harness import agree, models, to_agrum
 
 QUESTIONS = 2000
 BAYES_BALL = """
@@ -17,6 +19,13 @@ OUTPUT ...
 --> | <-- | current in Z
 ... | ... | current not in Z
 """
+
+
+def timed(work):
+    """The result, and the processor's seconds."""
+    gc.collect()
+    start = time.process_time()
+    return work(), time.process_time() - start
 
 
 def compare(name, path, model, rng):
