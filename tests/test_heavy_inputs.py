@@ -1,6 +1,7 @@
 """Inputs far above the usual size: each is answered rightly, or refused before the work is done."""
 
 import random
+import re
 from fractions import Fraction
 
 import pytest
@@ -9,6 +10,8 @@ from flint import fmpz_poly
 
 import bnsym
 from bnsym import limits
+from bnsym.inference import table_plan
+from bnsym.inference.posterior import Inference
 from bnsym.limits import LimitError
 from bnsym.model.tables import user_symbols
 from bnsym.polynomials import roots
@@ -143,3 +146,27 @@ def test_a_far_member_is_asked_about_without_drawing_those_before_it():
 
 def test_a_very_long_number_has_all_its_digits():
     assert formulas.digits(-(10**70_000) + 1) == "-" + "9" * 70_000
+
+
+def numbers_for_chain(n):
+    return "\n".join(["P(X0) = 0.3", *(f"P(X{i + 1} | X{i}) = 0.97; P(X{i + 1} | ~X{i}) = 0.011" for i in range(n))])
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "X1 _|_ X60",
+        "X1 _|_ X60 | +X0",
+        "compare P(+X0 | +X60), P(+X1 | +X60)",
+        "sample P(+X0 | +X60) by weighting with 20 samples seed 1",
+    ],
+)
+def test_a_page_has_the_same_digits_without_the_integers(question, monkeypatch):
+    def answer():
+        return bnsym.parse(chain(60) + "\n" + numbers_for_chain(60)).ask(question)
+
+    page, record = str(answer()), answer().to("json")
+    monkeypatch.setattr(table_plan, "_QUICK", -1)
+    assert answer().to("json") == record
+    monkeypatch.delattr(Inference, "_exact_shares")
+    assert str(answer()) == page and re.search(r"0\.\d{4}", page)

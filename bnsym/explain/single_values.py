@@ -27,7 +27,9 @@ _LONGEST = 4  # digits of a number in the line
 
 
 def value(network: Network, p: P, options: Options) -> Math:
-    return stated(show(p), DeclaredValues(network).of(p, {}), options)
+    inference = Inference(network, p.event, p.given)
+    (result,) = inference.certified if inference.is_numeric else [None]
+    return stated(show(p), DeclaredValues(network).of(p, {}) if result is None else result, options)
 
 
 def worked(network: Network, p: P, options: Options) -> Math | None:

@@ -30,7 +30,7 @@ def conditionals(network: Network, x: Sequence[str], y: Sequence[str], z: Sequen
     """For each setting of x and z, P(x | y, z) at the settings of y that are possible."""
     values: dict[tuple[str, ...], dict[P, Exact]] = {}
     observed = [arg.var for arg in z]
-    for event, given, value in Inference(network, indices(x), (*z, *indices(y))).rows:
+    for event, given, value in Inference(network, indices(x), (*z, *indices(y))).certified_rows:
         if value is not None:
             p = P(tuple(State(v, event[v]) for v in x), tuple(State(v, given[v]) for v in (*y, *observed)))
             values.setdefault((*event.values(), *(given[v] for v in observed)), {})[p] = value

@@ -40,7 +40,8 @@ class WeightShares:
 
     @property
     def exact(self) -> list[Fraction] | None:
-        return cast("list[Fraction]", self.inference.values) if self.inference and self.inference.is_numeric else None
+        inference = self.inference
+        return cast("list[Fraction]", inference.certified) if inference and inference.is_numeric else None
 
     def running(self, most: int) -> list[tuple[int, list[Fraction]]]:
         """The estimates from the first so many samples, at up to `most` counts at which they are defined."""

@@ -104,10 +104,10 @@ class Comparison(Answer):
 
     def _value(self, side: Posterior, options: Options) -> Text:
         """With more digits, if the two would otherwise look alike."""
-        digits, values = options.digits, [self.left.exact, self.right.exact]
+        digits, values = options.digits, [self.left.certified, self.right.certified]
         while self.relation != "=" and digits < _MOST_DIGITS and _look_alike(values, digits):
             digits += 1
-        value, reference = stated(side.asked, side.exact, options._replace(digits=digits)), side.earlier(options)
+        value, reference = stated(side.asked, side.certified, options._replace(digits=digits)), side.earlier(options)
         return say("{} from {}", value, reference) if reference else [value]
 
     @cached_property

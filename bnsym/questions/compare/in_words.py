@@ -83,7 +83,7 @@ def _explained_away(before: Posterior, after: Posterior, news: Sequence[Arg]) ->
         return effects
     # The causes depend on each other anyway, so it must be shown that the effects now multiply the odds by less.
     sides = before, Posterior(network, event, rest), after, Posterior(network, event, [*rest, *news])
-    match [side.exact for side in sides]:
+    match [side.certified for side in sides]:
         case [Fraction() as a, Fraction() as b, Fraction() as c, Fraction() as d]:
             return effects if a * (1 - b) * (1 - c) * d > (1 - a) * b * c * (1 - d) else []
     return []

@@ -22,8 +22,8 @@ class Order:
         self.symbolic: Difference | None = None
         self.difference: Exact
         self.condition: Exact | None = None
-        if isinstance(left.exact, Fraction) and isinstance(right.exact, Fraction):
-            self.difference = left.exact - right.exact
+        if isinstance(left.certified, Fraction) and isinstance(right.certified, Fraction):
+            self.difference = left.certified - right.certified
         else:
             from bnsym.symbolic import differences
 

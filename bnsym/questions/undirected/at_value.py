@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Iterable
+from fractions import Fraction
 
 from bnsym.document.blocks import Block, Text
 from bnsym.document.findings import Finding
@@ -68,7 +69,8 @@ class InThePotentials(AtValue):
         values = DeclaredValues(network)
         unlike = ((p, q) for group in groups for p, q in itertools.pairwise(group) if group[p] != group[q])
         # Two formulas may be equal without being the same object.
-        self._contrast = next((pair for pair in unlike if not values.are_equal(*pair, {})), None)
+        in_numbers = all(isinstance(value, Fraction) for group in groups for value in group.values())
+        self._contrast = next((pair for pair in unlike if in_numbers or not values.are_equal(*pair, {})), None)
         self.holds = self._contrast is None
 
     def working(self, options: Options) -> Iterable[Block]:
