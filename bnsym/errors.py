@@ -76,13 +76,19 @@ def enough_memory() -> Iterator[None]:
 
 
 def did_you_mean(word: str, known: Iterable[str], likeness: float = 0.65) -> str:
-    """A fix that names the closest known word, or nothing if none is close. Unlikely is not a slip for likely."""
+    """A fix that names the closest known word, or nothing if none is close."""
+    close = closest(word, known, likeness)
+    return close and f"Did you mean {close}?"
+
+
+def closest(word: str, known: Iterable[str], likeness: float = 0.65) -> str:
+    """Empty if none is close. Unlikely is not a slip for likely."""
     from difflib import get_close_matches
 
     word = word.casefold()[:100]
     folded = {name.casefold(): name for name in known if not _are_opposites(word, name.casefold())}
     close = get_close_matches(word, folded, n=1, cutoff=likeness)
-    return f"Did you mean {folded[close[0]]}?" if close else ""
+    return folded[close[0]] if close else ""
 
 
 def _are_opposites(a: str, b: str) -> bool:

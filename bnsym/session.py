@@ -142,6 +142,12 @@ class Session:
         session._scope = session._scope._replace(data=table)
         return session
 
+    def with_network(self, network: Network) -> Session:
+        """Of all that was said, it keeps only the data."""
+        session = self.afresh()
+        session._scope = Scope(network, data=self._scope.data)
+        return session
+
     def save(self, path: Path) -> None:
         """Writes a sheet that gives the same answers. It may replace the one that was opened, as it holds its lines."""
         from bnsym import overwriting

@@ -10,7 +10,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from bnsym.answers.table_cells import CellReader
-from bnsym.errors import BnsymError, did_you_mean, listed
+from bnsym.errors import BnsymError, closest, did_you_mean, listed
 from bnsym.files import normalize
 from bnsym.formats.case_tables import Batch, CaseTable, TextRow
 from bnsym.language.writer import name_text, state_text
@@ -120,7 +120,7 @@ class CaseReader:
             headed.setdefault(self._node(heading), []).append(j)
         if missing := [v for v in nodes if v not in headed]:
             spare = [headings[j] for j in headed.get("", ()) if headings[j]]
-            close = did_you_mean(missing[0], spare).removeprefix("Did you mean ").removesuffix("?")
+            close = closest(missing[0], spare)
             fix = (
                 f"If {close} is that column, head it {missing[0]}." if close else "Head a column with each node's name."
             )

@@ -74,7 +74,7 @@ class Counts:
 
     def _gather_arrays(self) -> None:
         for v, array in self._arrays.items():
-            settings = ((*key, state) for key in self.network.keys(v) for state in self.network.states[v])
+            settings = self.network.settings(self._families[v])
             self._counted[v].update({setting: n for setting, n in zip(settings, array.tolist()) if n})
 
 

@@ -8,7 +8,7 @@ from collections.abc import Collection
 from bnsym import limits
 from bnsym.errors import BnsymError, listed
 from bnsym.formats.draft import Draft
-from bnsym.model.network import new_confounder
+from bnsym.model import confounders
 
 
 class Arrows:
@@ -49,7 +49,7 @@ class Arrows:
         """Last of all, when every name that is taken is known."""
         added: list[str] = []
         for a, b in self._confounded.values():
-            hidden = new_confounder(a, b, self.draft.parents.__contains__)
+            hidden = confounders.new_name(a, b, self.draft.parents.__contains__)
             self.draft.add_node(hidden)
             self.draft.hidden.add(hidden)
             self.draft.parents[a].append(hidden)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import copy
-import math
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from os import PathLike
@@ -12,11 +11,12 @@ from typing import TYPE_CHECKING, Any, Self, TypeAlias, cast
 
 from bnsym import overwriting, questions
 from bnsym.answers.answer import Answer, Displayed
-from bnsym.answers.sheet import Item, Sheet
+from bnsym.answers.sheet import Sheet
 from bnsym.errors import BnsymError, listed
-from bnsym.frontends import frames, values
+from bnsym.frontends import arguments, frames, values
+from bnsym.frontends.results import Answers, Distribution
 from bnsym.kernel.independence import Independence
-from bnsym.kernel.terms import Arg, Index, State
+from bnsym.kernel.terms import Index, State
 from bnsym.language import statements as s
 from bnsym.language.editor import Editor
 from bnsym.language.resolve import node_sets
@@ -36,42 +36,6 @@ NodeNames: TypeAlias = str | Iterable[str]
 # A node with no state stands for all its states.
 NodesWithStates: TypeAlias = Mapping[str, str | bool | float | None] | NodeNames
 _PLAIN = (list, tuple)
-
-
-class Answers(Displayed, Sequence[Answer]):
-    """Several answers, shown as one sheet."""
-
-    def __init__(self, items: Sequence[Item], title: str = "", unfinished: bool = False, **options: Any) -> None:
-        self._sheet, self._options = Sheet(title, items, unfinished), options
-        self._answers = self._sheet.answers
-
-    def sheet(self) -> Sheet:
-        return self._sheet
-
-    def to(self, format: str, **options: Any) -> Any:
-        return super().to(format, **(self._options | options))
-
-    def __len__(self) -> int:
-        return len(self._answers)
-
-    def __getitem__(self, index: Any) -> Any:
-        return self._answers[index]
-
-    def __repr__(self) -> str:
-        return repr(self._answers)
-
-
-class Distribution(dict[Any, Any]):
-    """From states to exact values. A key has a state for each of `nodes`."""
-
-    nodes: Sequence[str] = ()
-
-    def to_pandas(self) -> Any:
-        """A Series of floats, which pandas can plot. An impossible condition gives NaN."""
-        import pandas as pd
-
-        floats = [math.nan if value is None else _float(value) for value in self.values()]
-        return pd.Series(floats, index=pd.Index(list(self)).set_names(self.nodes), name="probability")
 
 
 class Network(Displayed):
@@ -126,6 +90,11 @@ class Network(Displayed):
     def of(cls, session: Session, notes: Iterable[str] = ()) -> Self:
         """The network that a session has now."""
         return cls.__new__(cls)._adopt(session, notes)
+
+    def _changed_to(self, session: Session) -> Self:
+        changed = self.of(session, self.notes)
+        changed._originals = self._originals
+        return changed
 
     @cached_property
     def _model(self) -> model.Network:
@@ -228,16 +197,17 @@ class Network(Displayed):
     ) -> Posterior:
         """P(event | do(…), given). The answer's `value` is a sympy object."""
         self._need_edges()
-        args = self._arguments(event), self._arguments(given), self._arguments(do)
+        network = self._model
+        args = arguments.read(network, event), arguments.read(network, given), arguments.read(network, do)
         named = [arg.var for some in args for arg in some]
         if len(set(named)) < len(named):
-            node_sets(self._model, named)
+            node_sets(network, named)
         if not args[0]:
             raise BnsymError("the event has no node", 'Give one, as in {"A": True}.')
-        if self._model.joint:
-            asked = s.TypedProbability(*(tuple(map(_mention, some)) for some in args))
+        if network.joint:
+            asked = s.TypedProbability(*(tuple(map(arguments.mention, some)) for some in args))
             return cast("Posterior", self._asked("probability", asked, ()))
-        return Posterior(self._model, *args)
+        return Posterior(network, *args)
 
     def distribution(
         self, nodes: NodeNames, given: NodesWithStates | None = None, do: NodesWithStates | None = None
@@ -247,7 +217,7 @@ class Network(Displayed):
 
         event = values.several(nodes)
         answer = self.probability(event, given, do)
-        ranging = [arg.var for arg in (*self._arguments(given), *self._arguments(do)) if isinstance(arg, Index)]
+        ranging = [arg.var for arg in (*answer.term.given, *answer.term.do) if isinstance(arg, Index)]
         varying = [*map(self._node, event), *ranging]
         table = Distribution()
         table.nodes = varying
@@ -264,7 +234,7 @@ class Network(Displayed):
 
         self._need_edges()
         observed = []
-        for arg in self._arguments(given):
+        for arg in arguments.read(self._model, given):
             if not isinstance(arg, State):
                 raise BnsymError(f"{arg.var} is given with no state", f'Give one, as in {{"{arg.var}": True}}.')
             observed.append(arg)
@@ -288,7 +258,8 @@ class Network(Displayed):
     ) -> SampleEstimate:
         """An estimate of P(event | do(…), given), from your random `numbers` or from so many `samples`."""
         self._need_edges()
-        asked, *conditions, first = (tuple(map(_mention, self._arguments(some))) for some in (event, given, do, start))
+        args = (arguments.read(self._model, some) for some in (event, given, do, start))
+        asked, *conditions, first = (tuple(map(arguments.mention, some)) for some in args)
         if not asked:
             raise BnsymError("the event has no node", 'Give one, as in {"A": True}.')
         how = values.sampling(numbers, samples, seed)._replace(
@@ -300,16 +271,13 @@ class Network(Displayed):
     def with_entry(self, event: NodesWithStates, given: NodesWithStates | None = None, *, value: Any) -> Self:
         """A copy with one entry changed. For a bare node, `value` may be a whole row."""
         self._need_edges()
-        arg, key = self._entry_at(event, given)
+        self._need_arrows("tables")
+        arg, key = arguments.entry(self._model, event, given)
         editor = Editor(self._model)
         row = {arg.state: value} if isinstance(arg, State) else value
         for entry in values.entries(editor.network, arg.var, {key: row}):
             editor.enter(entry, afresh=not isinstance(arg, State))
-        session = Session(editor.network)
-        session.inputs = self._session.inputs
-        changed = self.of(session, self.notes)
-        changed._originals = self._originals
-        return changed
+        return self._changed_to(self._session.with_network(editor.network))
 
     def with_data(self, data: Any) -> Self:
         """A copy whose questions can use these cases: a pandas DataFrame, or the path of a CSV file."""
@@ -322,22 +290,22 @@ class Network(Displayed):
             session.run(f"data {quoted(_path(data).name)}", folder=_path(data).parent.absolute())
         else:
             raise BnsymError(f"{values.shown(data)} cannot be data", "Give a pandas DataFrame, or a CSV file's path.")
-        changed = self.of(session, self.notes)
-        changed._originals = self._originals
-        return changed
+        return self._changed_to(session)
 
     def learn(self, data: Any, by: str = "") -> Self:
         """A copy with its tables estimated from the cases. `by` is as on a sheet, such as "laplace 1"."""
         session = self.with_data(data)._session
         session.run(f"learn by {_text(by)}" if by else "learn")
-        return self.of(session, self.notes)
+        return self._changed_to(session)
 
     def entry(self, event: NodesWithStates, given: NodesWithStates | None = None) -> Any:
         """A table entry as a sympy object: its number, its formula, or its θ. A bare node means true."""
         from bnsym.symbolic import parameters
 
-        network, (arg, key) = self._model, self._entry_at(event, given)
-        return parameters.row(network, arg.var, key)[network.states[arg.var].index(self._state_or_true(arg))]
+        self._need_arrows("tables")
+        network, (arg, key) = self._model, arguments.entry(self._model, event, given)
+        place = network.states[arg.var].index(arguments.state_or_true(network, arg))
+        return parameters.row(network, arg.var, key)[place]
 
     def table(self, node: str) -> Any:
         """Its table as a sympy Array, with an axis for each parent and then one for the node."""
@@ -384,15 +352,12 @@ class Network(Displayed):
         return peers.to_pgmpy(self._with_a_graph(), self._originals or peers.Originals({}, {}))
 
     def sheet(self) -> Sheet:
-        return Sheet("", [self._shown()] if self._session.network.parents else [])
+        return Sheet("", [self._asked("show", None)] if self._session.network.parents else [])
 
     def _with_a_graph(self) -> model.Network:
         from bnsym.inference.chain_rule import as_network
 
         return as_network(self._model)[0] if self._model.joint else self._model
-
-    def _shown(self) -> Answer:
-        return self._asked("show", None)
 
     def __repr__(self) -> str:
         network = self._session.network
@@ -412,37 +377,8 @@ class Network(Displayed):
         if self._assumes:
             raise BnsymError("a network of assumptions has no graph and no tables", "Ask it about an independence.")
 
-    def _entry_at(self, event: NodesWithStates, given: NodesWithStates | None) -> tuple[Arg, model.Key]:
-        self._need_arrows("tables")
-        args, conditions = self._arguments(event), self._arguments(given)
-        if len(args) != 1:
-            raise BnsymError("a table entry is the probability of one node given its parents")
-        parents = self._model.parents[args[0].var]
-        if sorted(arg.var for arg in conditions) != sorted(parents):
-            raise BnsymError(f"an entry of {args[0].var} conditions on exactly {listed(parents) or 'nothing'}")
-        at = {arg.var: self._state_or_true(arg) for arg in conditions}
-        return args[0], tuple(at[p] for p in parents)
-
-    def _state_or_true(self, arg: Arg) -> str:
-        return arg.state if isinstance(arg, State) else self._model.state(arg.var, True)
-
     def _node(self, name: object) -> str:
         return self._model.node(values.name(name))
-
-    def _arguments(self, setting: Any) -> list[Arg]:
-        if setting is None:
-            return []
-        if type(setting) is not dict and not isinstance(setting, Mapping) and not frames.is_labelled(setting):
-            return [Index(self._node(name)) for name in values.several(setting)]
-        states = self._model.states
-        return [
-            State(v, state) if type(state) is str and state in states.get(v, ()) else self._argument(v, state)
-            for v, state in setting.items()
-        ]
-
-    def _argument(self, name: object, state: object) -> Arg:
-        v = self._node(name)
-        return Index(v) if state is None else State(v, values.state(self._model, v, state))
 
 
 def parse(text: str) -> Network:
@@ -457,17 +393,6 @@ def load(path: str | PathLike[str]) -> Network:
     session = Session(ask=False)
     session.open(_path(path))
     return Network.of(session)
-
-
-def _mention(arg: Arg) -> s.Mention:
-    return s.Mention(arg.var, arg.state if isinstance(arg, State) else None)
-
-
-def _float(value: Any) -> float:
-    if value.free_symbols:
-        symbols = listed(sorted(map(str, value.free_symbols)))
-        raise BnsymError(f"this is a formula in {symbols}, not a number", "Give a number for each entry that it uses.")
-    return float(value)
 
 
 def _text(text: object) -> str:

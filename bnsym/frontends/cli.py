@@ -14,7 +14,7 @@ import click
 from bnsym.characters import printable
 from bnsym.document.options import DETAILS, EXTENSIONS, OUTPUTS, PIECES
 from bnsym.errors import BnsymError, enough_memory
-from bnsym.frontends.console import fitted, tell
+from bnsym.frontends.console import PATH, fitted, tell, tell_notes
 
 # Commands that live elsewhere, and are imported only when they are run.
 _ELSEWHERE = {
@@ -25,7 +25,6 @@ _ELSEWHERE = {
     "tex": "bnsym.frontends.tex.command",
     "verify": "bnsym.frontends.verify",
 }
-_PATH = click.Path(path_type=Path)
 
 
 class _Commands(click.Group):
@@ -61,9 +60,9 @@ def bnsym(context: click.Context) -> None:
 
 
 @bnsym.command(short_help="Write the worked solutions to a sheet.")
-@click.argument("file", required=False, type=_PATH)
+@click.argument("file", required=False, type=PATH)
 @click.option("-e", "statements", multiple=True, metavar="STATEMENT", help="Run this after FILE. May be repeated.")
-@click.option("-o", "out", type=_PATH, metavar="OUT", help="Write here, in the format of the extension.")
+@click.option("-o", "out", type=PATH, metavar="OUT", help="Write here, in the format of the extension.")
 @click.option("--to", type=click.Choice(OUTPUTS), help="The format, whatever OUT is called.")
 @click.option("--fragment", is_flag=True, help="LaTeX to \\input, or HTML to embed, not a whole document.")
 @click.option("--slides", is_flag=True, help="Beamer frames that reveal each proof line by line.")
@@ -113,9 +112,9 @@ def solve(
     else:
         click.echo(output.encode() if isinstance(output, str) else output, nl=False)
     if to == "json":
-        _report(sheet.notes)
+        tell_notes(sheet.notes)
     if not sheet.answers:
-        _report(["There are no questions. Add one, such as -e joint or -e show."])
+        tell_notes(["There are no questions. Add one, such as -e joint or -e show."])
     if any(answer.failed for answer in sheet.answers) and not options.questions_only:
         sys.exit(1)
 
@@ -138,11 +137,6 @@ def _format(out: Path | None, chosen: str | None) -> str:
     if extension == ".bn" or (not chosen and any(extension in each.extensions for each in formats.FORMATS)):
         raise BnsymError(f"{out} would hold solutions, not a network", "To write a network, use bnsym convert.")
     return chosen or EXTENSIONS.get(out.suffix[1:].lower(), "text")
-
-
-def _report(notes: list[str]) -> None:
-    for note in notes:
-        tell(f"note: {note}")
 
 
 def _memory_is_limited() -> bool:

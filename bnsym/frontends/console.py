@@ -1,10 +1,12 @@
-"""How text is set for standard output and standard error."""
+"""What the commands share: some options, and how text is set for standard output and standard error."""
 
 from __future__ import annotations
 
 import os
 import shutil
 import sys
+from collections.abc import Iterable
+from pathlib import Path
 
 import click
 
@@ -12,11 +14,18 @@ from bnsym.characters import printable
 from bnsym.document.options import Options
 
 _WIDEST = 120  # columns; longer lines are hard to read
+PATH = click.Path(path_type=Path)
+JOBS = click.option("--jobs", type=click.IntRange(1, 61), metavar="N", help="Processes to use. By default, one a core.")
 
 
 def tell(message: str) -> None:
     """One line on standard error. It may quote the name of a node or a file."""
     click.echo(printable(message), err=True)
+
+
+def tell_notes(notes: Iterable[str]) -> None:
+    for note in notes:
+        tell(f"note: {note}")
 
 
 def fitted(options: Options) -> Options:

@@ -11,15 +11,13 @@ import click
 
 from bnsym import overwriting
 from bnsym.errors import BnsymError, listed
-from bnsym.frontends.console import tell
+from bnsym.frontends.console import PATH, tell_notes
 from bnsym.frontends.opening import opened
 from bnsym.language import statements as s
 from bnsym.language import what_ifs
 from bnsym.language.script import ScriptLine
 from bnsym.model.network import Key, Network
 from bnsym.session import Session
-
-_PATH = click.Path(path_type=Path)
 
 
 class Version(NamedTuple):
@@ -31,8 +29,8 @@ class Version(NamedTuple):
 
 
 @click.command("convert", short_help="Write a network in another tool's format.")
-@click.argument("source", metavar="IN", type=_PATH)
-@click.argument("out", type=_PATH)
+@click.argument("source", metavar="IN", type=PATH)
+@click.argument("out", type=PATH)
 @click.option(
     "--network", "wanted", metavar="NAME", help="Which network to write, by name or number. By default, the last."
 )
@@ -50,8 +48,7 @@ def command(source: Path, out: Path, wanted: str | None, keep_what_ifs: bool) ->
             notes += [f"Left out {what}. To keep what-ifs, add --what-ifs." for what in left_out]
             notes += _loaded_what_ifs(session, versions)
         notes += overwriting.write_network(out, network, session.inputs)
-    for note in [*session.sheet().notes, *notes]:
-        tell(f"note: {note}")
+    tell_notes([*session.sheet().notes, *notes])
 
 
 def _networks(session: Session) -> list[list[Version]]:

@@ -13,7 +13,7 @@ from bnsym import files
 from bnsym.document.options import DETAILS, FORMATS, Options, with_detail
 from bnsym.errors import BnsymError, require_characters
 from bnsym.exercises import output_folder, plan
-from bnsym.frontends.console import tell
+from bnsym.frontends.console import JOBS, PATH, tell, tell_notes
 from bnsym.frontends.progress import Progress
 from bnsym.frontends.workers import cores, workers
 
@@ -21,11 +21,10 @@ if TYPE_CHECKING:
     from bnsym.exercises.variants import SheetRecipe, VariantSet
 
 MOST_VARIANTS = 10_000
-_PATH = click.Path(path_type=Path)
 
 
 @click.command("generate", short_help="Write a different sheet and key for each student.")
-@click.option("-o", "out", type=_PATH, metavar="DIR", required=True, help="The folder to write the set into.")
+@click.option("-o", "out", type=PATH, metavar="DIR", required=True, help="The folder to write the set into.")
 @click.option("--variants", type=click.IntRange(1, MOST_VARIANTS), default=1, metavar="N", help="How many sheets.")
 @click.option("--seed", type=int, metavar="S", help="The same seed gives the same set. By default, a new one.")
 @click.option("--topics", multiple=True, metavar="A,B", help=f"Any of {', '.join(plan.TOPICS)}.")
@@ -35,13 +34,13 @@ _PATH = click.Path(path_type=Path)
 @click.option("--questions", type=click.IntRange(1, plan.MOST_QUESTIONS), metavar="N", help="Questions per sheet.")
 @click.option("--difficulty", type=click.Choice(list(plan.LEVELS)), help="By default, medium.")
 @click.option("--story", is_flag=True, help="Give each network a setting, and its nodes names.")
-@click.option("--from", "sheet", type=_PATH, metavar="SHEET", help="Redraw the numbers and evidence of this sheet.")
+@click.option("--from", "sheet", type=PATH, metavar="SHEET", help="Redraw the numbers and evidence of this sheet.")
 @click.option("--redraw-all", is_flag=True, help="With --from: redraw even what the prose may speak of.")
 @click.option("--title", metavar="TEXT", help="The title, before the number of the variant.")
 @click.option("--to", "--format", "to", type=click.Choice(FORMATS), default="latex", help="By default, latex.")
 @click.option("--detail", type=click.Choice(DETAILS), help="How many steps the keys show.")
 @click.option("--notation", default="", metavar="NAME", help="As in bnsym solve.")
-@click.option("--jobs", type=click.IntRange(1, 61), metavar="N", help="Processes to use. By default, one a core.")
+@JOBS
 @click.option("--force", is_flag=True, help="Replace the set that is in DIR.")
 def command(
     out: Path, variants: int, seed: int | None, title: str | None, to: str, jobs: int | None, force: bool, **rest: Any
@@ -61,8 +60,7 @@ def command(
             recipe = _recipe(**rest)
         for path in output_folder.earlier(out):
             overwriting.protect_inputs(path, recipe.inputs)
-        for note in recipe.notes:
-            tell(f"note: {note}")
+        tell_notes(recipe.notes)
         variant_set = VariantSet(recipe, seed, " ".join((title or recipe.title).split()), to, options)
         with Progress() as progress:
             _write(variant_set, range(1, variants + 1), stage, pool, progress)

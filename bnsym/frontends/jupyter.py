@@ -9,7 +9,8 @@ from bnsym import questions
 from bnsym.answers.answer import checked_options
 from bnsym.answers.sheet import Item, Note
 from bnsym.errors import BnsymError, enough_memory
-from bnsym.frontends.api import Answers, Network
+from bnsym.frontends.api import Network
+from bnsym.frontends.results import Answers
 from bnsym.language import statements as s
 from bnsym.language.parser import parse
 from bnsym.session import Session

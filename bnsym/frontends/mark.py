@@ -10,20 +10,19 @@ import click
 from bnsym import files
 from bnsym.document.wording import count
 from bnsym.errors import BnsymError
-from bnsym.frontends.console import tell
+from bnsym.frontends.console import JOBS, PATH, tell
 from bnsym.frontends.progress import Progress
 from bnsym.frontends.workers import cores, workers
 
-_PATH = click.Path(path_type=Path)
 _BATCH = 4  # submissions that a worker takes at once
 
 
 @click.command("mark", short_help="Mark a class's answers, and write feedback.")
-@click.argument("sheet", type=_PATH)
-@click.argument("folder", type=_PATH)
-@click.option("-o", "out", type=_PATH, metavar="OUT", help="The CSV to write. By default, standard output.")
-@click.option("--feedback", type=_PATH, metavar="DIR", help="The folder for feedback. By default, beside OUT.")
-@click.option("--jobs", type=click.IntRange(1, 61), metavar="N", help="Processes to use. By default, one a core.")
+@click.argument("sheet", type=PATH)
+@click.argument("folder", type=PATH)
+@click.option("-o", "out", type=PATH, metavar="OUT", help="The CSV to write. By default, standard output.")
+@click.option("--feedback", type=PATH, metavar="DIR", help="The folder for feedback. By default, beside OUT.")
+@JOBS
 @click.option("--force", is_flag=True, help="Replace the marks and the feedback that are there.")
 def command(sheet: Path, folder: Path, out: Path | None, feedback: Path | None, jobs: int | None, force: bool) -> None:
     """Mark each file in FOLDER against SHEET, which may be a folder that bnsym generate wrote."""

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from bnsym.errors import BnsymError, listed
 from bnsym.formats.draft import Draft
 from bnsym.frontends import undirected_peers, values
-from bnsym.model import tables
+from bnsym.model import confounders, tables
 from bnsym.model.network import Network
 
 _EQUATIONS = "holds linear equations over continuous variables", "bnsym has discrete nodes only."
@@ -54,7 +54,7 @@ def from_networkx(graph: Any) -> Network:
     hidden = [*getattr(graph, "latents", ()), *(v for v, marked in graph.nodes(data="hidden") if marked)]
     network = Network.of(parents, states, name=str(graph.name or ""), hidden=map(values.label, hidden))
     for a, b in confounded:
-        network.confound(a, b)
+        confounders.add(network, a, b)
     if not graph.is_directed():
         undirected_peers.add_lines(network, graph)
     network.check_edges()

@@ -13,12 +13,13 @@ from bnsym import files, limits
 from bnsym.certificates.verify import verify
 from bnsym.characters import printable
 from bnsym.errors import BnsymError, Place
+from bnsym.frontends.console import PATH
 
 _FIX = "Write the file with bnsym solve SHEET --to json --certificates."
 
 
 @click.command("verify", short_help="Replay the proofs with the kernel alone.")
-@click.argument("file", type=click.Path(path_type=Path))
+@click.argument("file", type=PATH)
 def command(file: Path) -> None:
     """Replay the certificates in FILE, or - for standard input, with the kernel alone."""
     findings = []

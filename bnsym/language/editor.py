@@ -13,6 +13,7 @@ from bnsym.kernel.terms import Symbol, Term, Value
 from bnsym.language import compact_tables, joint_entries, potentials, resolve, rows
 from bnsym.language import statements as s
 from bnsym.language.writer import entry_text, value_text
+from bnsym.model import confounders
 from bnsym.model.network import Entry, Key, Network, SharedTable
 from bnsym.terms.formulas import symbols_in
 from bnsym.terms.shapes import replaced
@@ -53,7 +54,7 @@ class Editor:
                 for v in nodes:
                     self._add_node(self._named(v))
                 dropped = [v for a, b in edges for v in network.add_edge(self._named(a), self._named(b))]
-                dropped += [v for a, b in confounded for v in network.confound(self._named(a), self._named(b))]
+                dropped += [v for pair in confounded for v in confounders.add(network, *map(self._named, pair))]
                 for a, b in edit.lines:
                     network.add_line(self._named(a), self._named(b))
             case s.SetPotential(name, scope, values):
@@ -115,7 +116,7 @@ class Editor:
         return name if name in self.network.parents else self.network.labelled.get(name, name)
 
     def _confounder(self, a: str, b: str) -> str:
-        hidden = self.network.confounder(self.network.node(a), self.network.node(b))
+        hidden = confounders.find(self.network, self.network.node(a), self.network.node(b))
         if hidden is None:
             raise BnsymError(f"there is no edge {a} <-> {b}", "A hidden parent may be removed by its name.", about=a)
         return hidden

@@ -16,6 +16,7 @@ from bnsym.questions.cpdag import Cpdag
 from bnsym.questions.equation import Equation, IndependenceEquation
 from bnsym.questions.imap import Imap
 from bnsym.questions.independence import IndependenceAnswer
+from bnsym.questions.independence.implication import Implication
 from bnsym.questions.joint import Joint
 from bnsym.questions.joint_table.probability import TablePosterior
 from bnsym.questions.learn.answer import Learning
@@ -49,6 +50,8 @@ def grade(answer: WorkedQuestion, text: str) -> Grade:
 def _claim(answer: WorkedQuestion, text: str) -> Grade:
     if isinstance(answer, Check):
         return verdicts.first_wrong_step(answer, text)
+    if isinstance(answer, Implication) and answer.holds is None:
+        return for_review("bnsym could not decide this claim, so it is left to a person.")
     needs_proof = bool(answer) and getattr(answer, "claimed", False)
     if needs_proof or (answer and "=" in text and not verdicts.said(answer, text)):
         if isinstance(answer, Equation | IndependenceEquation):

@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 import math
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from fractions import Fraction
 from functools import cached_property
 from operator import attrgetter
@@ -241,6 +241,10 @@ class Network:
         """The state of v that is meant. True and False are what +A and ~A say."""
         return find_state(v, self.states[v], state)
 
+    def children(self, v: str) -> Set[str]:
+        """Unlike those of `dag`, they are kept up while the edges change."""
+        return self._children[v]
+
     def keys(self, v: str) -> Iterator[Key]:
         """Every setting of v's parents, the last parent changing fastest."""
         return self.settings(self.parents[v])
@@ -355,22 +359,6 @@ class Network:
                 del self.declared_potentials[name]
         return [name for name, potential in affected.items() if potential.values]
 
-    def confounder(self, a: str, b: str) -> str | None:
-        """The node that a <-> b stands for, if there is one."""
-        stems = _confounder_name(a, b), _confounder_name(b, a)
-        fewest = min(self.parents[a], self.parents[b], key=len)
-        hidden_roots = (u for u in fewest if u in self.hidden and not self.parents[u])
-        return next((u for u in hidden_roots if u.startswith(stems) and self._children[u] == {a, b}), None)
-
-    def confound(self, a: str, b: str) -> list[str]:
-        """a <-> b: gives them a hidden common parent."""
-        if self.confounder(a, b):
-            return []
-        hidden = new_confounder(a, b, self.has)
-        dropped = self.add_edge(hidden, a) + self.add_edge(hidden, b)
-        self.hide(hidden)
-        return dropped
-
     def check_edges(self) -> None:
         """Must follow `add_edge`, but once for any number of edges: a search at each would take quadratic time."""
         limits.EDGES.enforce(sum(map(len, self.parents.values())), "the network")
@@ -459,9 +447,8 @@ class Network:
     def set_compact(self, v: str, rule: CompactTable, table: dict[Key, GivenRow]) -> None:
         self.require_directed()
         self.compact[v] = rule
-        self.set_table(v, table)
         self.shared.pop(v, None)
-        self._derived.clear()
+        self.set_table(v, table)
 
     def share(self, nodes: Sequence[str], table: SharedTable) -> None:
         """Gives them all the table of the first."""
@@ -512,19 +499,6 @@ def position(v: str) -> tuple[str, int] | None:
     """The family and the number of a node such as H[3]."""
     member = _MEMBER.fullmatch(v)
     return (member[1], int(member[2])) if member else None
-
-
-def new_confounder(a: str, b: str, is_taken: Callable[[str], bool]) -> str:
-    """A name for the hidden parent that a <-> b stands for."""
-    if a == b:
-        raise BnsymError(f"{a} <-> {a} joins a node to itself", about=a)
-    stem = _confounder_name(a, b)
-    names = itertools.chain([stem], (f"{stem}_{i}" for i in itertools.count(2)))
-    return next(name for name in names if not is_taken(name))
-
-
-def _confounder_name(a: str, b: str) -> str:
-    return f"U_{a[:100]}_{b[:100]}"
 
 
 def _check_name(name: str) -> None:

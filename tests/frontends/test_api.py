@@ -195,3 +195,9 @@ def test_a_pgmpy_table_is_read_by_the_names_of_its_parents_and_their_states():
     assert net.entry({"C": 0}, {"B": 1, "A": "y"}) == Rational(3, 10)
     assert net.entry({"A": "x"}) == Rational(1, 3)
     assert "rescaled" in net.notes[0]
+
+
+def test_a_changed_entry_leaves_the_data_in_place(tmp_path):
+    (tmp_path / "cases.csv").write_text("A\ntrue\nfalse\nfalse\n")
+    net = bnsym.parse("node A").with_data(tmp_path / "cases.csv").with_entry("A", value=0.5)
+    assert net.ask("learn; P(+A)")[1].value * 3 == 1

@@ -70,3 +70,9 @@ def gaussian():
 def test_other_models_are_named_as_what_they_are(build, message):
     with pytest.raises(bnsym.BnsymError, match=message):
         Network.from_pgmpy(build())
+
+
+def test_a_network_that_has_learnt_keeps_the_names_that_it_came_with():
+    net = Network.from_pgmpy(models.DiscreteBayesianNetwork([(1, 2)]))
+    learnt = net.learn(pd.DataFrame({1: [True, False], 2: [True, True]}))
+    assert list(learnt.to_pgmpy().edges) == [(1, 2)]

@@ -156,3 +156,11 @@ def test_part_marks(question, text, share, comment):
 def test_what_a_person_should_see_is_flagged(question, text, share):
     grade = scheme.grade(answer(CHAIN + question), text)
     assert (grade.share, grade.needs_review) == (share, True)
+
+
+@pytest.mark.parametrize("text", ["yes", "no"])
+def test_a_claim_that_was_not_decided_is_not_marked(text):
+    undecided = answer("assume A _|_ B | C, D; assume C _|_ D | A; assume C _|_ D | B; assume A _|_ B; C _|_ D")
+    assert undecided.holds is None
+    grade = scheme.grade(undecided, text)
+    assert (grade.share, grade.needs_review) == (0, True)

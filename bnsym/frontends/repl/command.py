@@ -21,6 +21,7 @@ import click
 from bnsym import files, limits
 from bnsym.document.options import Options
 from bnsym.errors import BnsymError, enough_memory
+from bnsym.frontends.console import PATH
 from bnsym.frontends.repl import guide, screen
 from bnsym.frontends.repl.shell import TYPED, Quit, Shell
 from bnsym.language import table_layout
@@ -33,7 +34,7 @@ _GULP = 1 << 20  # bytes
 
 
 @click.command("repl", short_help="Explore a network one line at a time.")
-@click.argument("file", required=False, type=click.Path(path_type=Path))
+@click.argument("file", required=False, type=PATH)
 def command(file: Path | None = None) -> None:
     """Explore a network one line at a time, starting from FILE if it is given. It also reads from a pipe."""
     gc.set_threshold(50_000)  # unlike the other commands, this one lives long enough to pile up garbage

@@ -10,6 +10,7 @@ import click
 
 from bnsym import files
 from bnsym.errors import BnsymError
+from bnsym.frontends.console import PATH
 
 LATEXMKRC = """\
 add_cus_dep('bnreq', 'bnout', 0, 'bnsym');
@@ -21,7 +22,7 @@ _ENDINGS = (".tex", ".bnreq", ".bnout")
 
 
 @click.command("tex", short_help="Solve the questions inside a LaTeX document.")
-@click.argument("document", required=False, type=click.Path(path_type=Path))
+@click.argument("document", required=False, type=PATH)
 @click.option("--init", is_flag=True, help="Write bnsym.sty and a latexmkrc into this folder, or beside DOCUMENT.")
 @click.option("--force", is_flag=True, help="With --init, replace a bnsym.sty that differs.")
 @click.option("--latexmk", is_flag=True, help="Exit with 0 after an error in a block, for LaTeX to report next.")

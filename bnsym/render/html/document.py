@@ -21,6 +21,7 @@ from bnsym.render.boxes import TEXT, Boxes, Spans
 from bnsym.render.breaking import inline_pieces, prose_width
 from bnsym.render.html import svg
 from bnsym.render.html.mathml import math
+from bnsym.render.html.svg import PIXELS
 from bnsym.render.latex.metrics import SMALL, Metrics
 from bnsym.render.spelling import Speller, spellers
 from bnsym.render.text.terminal import plain
@@ -30,7 +31,6 @@ T = TypeVar("T")
 # MathML does not break lines, so whatever is wide is set for three widths, and page.css shows the one that fits.
 WIDTHS = {"wide": 730.0, "medium": 490.0, "narrow": 284.0}
 RULER = Metrics(17 * 1.03)
-PIXELS = 1.6  # to a figure's pt
 WIDEST_ASIDE = 190  # pt
 _PAGE = """<!doctype html>
 <html lang="en">

@@ -15,7 +15,7 @@ from bnsym.document.drawing.layout import CROSS, FONT_SIZE, PLATE_LABEL, Layout,
 from bnsym.document.drawing.message_arrows import NUMBER_SCALE
 from bnsym.render.text.terminal import columns
 
-_PIXELS = 1.6  # to a pt, which makes a label as large as a web page's text
+PIXELS = 1.6  # to a pt, which makes a label as large as a web page's text
 _FONTS = "'Latin Modern Roman','CMU Serif','STIX Two Text','Times New Roman',serif"
 NOTE_SIZE = 7.5
 _SUBSCRIPT = re.compile(r"(?<=\w)_(?:\{([^{}]+)\}|([^\W_]))$")
@@ -51,7 +51,7 @@ def column(pictures: Sequence[Picture], gap: float) -> Picture:
 
 
 def _moved(picture: Picture, to: complex) -> str:
-    return f'<g transform="translate({_point(to * _PIXELS)})">{picture.elements}</g>' if to else picture.elements
+    return f'<g transform="translate({_point(to * PIXELS)})">{picture.elements}</g>' if to else picture.elements
 
 
 def note(text: str, width: float) -> Picture:
@@ -62,7 +62,7 @@ def note(text: str, width: float) -> Picture:
 
 
 def file(picture: Picture) -> str:
-    width, height = (decimal(side * _PIXELS + 8) for side in picture[1:])
+    width, height = (decimal(side * PIXELS + 8) for side in picture[1:])
     size = f'width="{width}" height="{height}" viewBox="-4 -4 {width} {height}"'
     return f'<svg xmlns="http://www.w3.org/2000/svg" class="bnsym" {size}>{picture.elements}</svg>\n'
 
@@ -158,7 +158,7 @@ def _shape(shape: Shape) -> str:
 def _svg(width: float, height: float, description: str, parts: Sequence[str]) -> str:
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {_point(complex(width, height))}"'
-        f' width="{decimal(width * _PIXELS)}" height="{decimal(height * _PIXELS)}" style="max-width:100%;height:auto"'
+        f' width="{decimal(width * PIXELS)}" height="{decimal(height * PIXELS)}" style="max-width:100%;height:auto"'
         f' role="img" aria-label="{_escaped(description)}" fill="none" stroke="currentColor" stroke-width=".5"'
         f' font-family="{_FONTS}" text-anchor="middle">{"".join(parts)}</svg>'
     )
