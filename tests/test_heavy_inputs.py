@@ -1,5 +1,7 @@
 """Inputs far above the usual size: each is answered rightly, or refused before the work is done."""
 
+import itertools
+import operator
 import random
 import re
 from fractions import Fraction
@@ -170,3 +172,26 @@ def test_a_page_has_the_same_digits_without_the_integers(question, monkeypatch):
     assert answer().to("json") == record
     monkeypatch.delattr(Inference, "_exact_shares")
     assert str(answer()) == page and re.search(r"0\.\d{4}", page)
+
+
+def grid(n, entry):
+    lines = ["node X0_0"]
+    for i, j in itertools.product(range(n), repeat=2):
+        parents = [f"X{a}_{b}" for a, b in ((i - 1, j), (i, j - 1)) if min(a, b) >= 0]
+        lines += [f"{parent} -> X{i}_{j}" for parent in parents]
+        for k, signs in enumerate(itertools.product("+~", repeat=len(parents)), 1):
+            row = ", ".join(map(operator.add, signs, parents))
+            lines.append(f"P(X{i}_{j}{row and ' | '}{row}) = 0.{k}{entry}")
+    return "\n".join(lines)
+
+
+def test_the_length_of_the_entries_counts_against_an_exact_fraction_and_not_against_a_page():
+    short, long = (bnsym.parse(grid(12, entry)) for entry in ("1", "1" * 990))
+    assert float(short.ask("P(+X11_11)").value) == pytest.approx(float(short.ask("P(+X11_11)")))
+    for question in "P(+X11_11)", "marginals | +X11_11", "sensitivity P(+X11_11)":
+        answer = long.ask(question)
+        assert re.search(r"0\.\d{4}", str(answer))
+        with pytest.raises(LimitError, match="as an exact fraction is too large"):
+            answer.to("json")
+    with pytest.raises(LimitError, match="as an exact fraction is too large"):
+        long.ask("likeliest | +X11_11")

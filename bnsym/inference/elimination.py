@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, TypeAlias, TypeVar
 
 from bnsym.inference.factors import Factor, multiplied, taken_out
+from bnsym.inference.integer_cost import require_affordable
 from bnsym.inference.plan import Bucket, Plan, Sizes
 from bnsym.inference.semirings import LARGE, MAX_PRODUCT, Semiring
 
@@ -32,12 +33,13 @@ def result(plan: Plan, factors: Iterable[F], contract: Contraction[F]) -> F:
     return contract(left, (), plan.kept, math.prod(map(plan.sizes.__getitem__, plan.kept)), plan.sizes)
 
 
-def eliminate(plan: Plan, factors: Iterable[Factor], semiring: Semiring) -> Sequence[Any]:
+def eliminate(plan: Plan, factors: Sequence[Factor], semiring: Semiring) -> Sequence[Any]:
     """An entry for each setting of the kept variables, the last one changing fastest."""
 
     def contract(inputs: Sequence[Factor], gone: Sequence[str], *rest: Any) -> Factor:
         return contracted(MAX_PRODUCT if gone[0] in plan.maximized else semiring, inputs, gone, *rest)
 
+    require_affordable(plan, factors)
     return multiplied(run(plan, factors, contract), plan.kept, plan.sizes)
 
 

@@ -9,14 +9,17 @@ from typing import TypeVar
 
 from bnsym.inference.elimination import Contraction, contracted
 from bnsym.inference.factors import Factor
+from bnsym.inference.integer_cost import require_affordable
 from bnsym.inference.plan import Plan
 from bnsym.inference.semirings import SUM_PRODUCT
 
 F = TypeVar("F")
+_PASSES = 8  # that take as long as these two, as the way back multiplies long numbers by long ones
 
 
 def gradient(plan: Plan, given: Sequence[Factor]) -> tuple[Factor, list[Factor]]:
     """The value of a plan that keeps no variable, and its derivative by each entry of each factor."""
+    require_affordable(plan, given, _PASSES, keeps=True)
     return both_passes(plan, given, Factor({}, [1]), partial(contracted, SUM_PRODUCT))
 
 

@@ -12,6 +12,7 @@ from typing import TypeAlias
 from bnsym.inference.conditioning import Conditioning
 from bnsym.inference.elimination import USED, new_factor
 from bnsym.inference.factors import Factor
+from bnsym.inference.integer_cost import require_affordable
 from bnsym.inference.plan import Bucket, Plan
 from bnsym.inference.semirings import SUM_PRODUCT
 
@@ -64,6 +65,8 @@ class WayBack:
     """Runs a plan that ends in maxima, on whole numbers, and keeps the factors that the maxima were taken of."""
 
     def __init__(self, plan: Plan, given: Sequence[Factor]) -> None:
+        if plan.is_wide:  # or else lowest terms keep the numbers short
+            require_affordable(plan, given, keeps=True)
         self._plan, self._factors = plan, list(given)
         self._maxima: dict[int, Bucket] = {}  # by the number of the factor that each makes, the last one first
         divisors = []

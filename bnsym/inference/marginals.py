@@ -33,8 +33,6 @@ class AllMarginals:
     def exact(self) -> dict[str, list[Exact]]:
         if not self.is_numeric:
             return {v: _alone(self.evidence, v) for v in self.nodes}
-        fix = "The other formats give every printed digit. For one exact value, ask for it alone."
-        limits.EXACT_MARGINALS.enforce(self.plan.exact_work, "working out every marginal as an exact fraction", fix)
         # With a factor of ones for each node, the derivative by an entry of it is that state's share of the whole.
         sizes = self.plan.sizes
         factors = [*self.evidence.integer_factors(self.plan), *(Factor({v: 1}, [1] * sizes[v]) for v in self.nodes)]

@@ -20,10 +20,10 @@ def normalizer(network: Network) -> Exact:
     plan = TablePlan(network, names, {})
     tables = [table for table in map(factors.integers.__getitem__, names) if table]
     if len(tables) == len(names):
-        (total,) = eliminate(plan, (table.factor for table in tables), SUM_PRODUCT)
+        (total,) = eliminate(plan, [table.factor for table in tables], SUM_PRODUCT)
         return Fraction(total, math.prod(table.denominator for table in tables))
     from bnsym.inference.polynomial_tables import PolynomialTables
 
     symbolic = PolynomialTables(network, names)
-    (total,) = eliminate(plan, (table.factor for table in symbolic.tables.values()), SUM_PRODUCT)
+    (total,) = eliminate(plan, [table.factor for table in symbolic.tables.values()], SUM_PRODUCT)
     return symbolic.ratio(total, math.prod(table.denominator for table in symbolic.tables.values()))
