@@ -90,7 +90,7 @@ def _pieces(answers: Sequence[WorkedQuestion], options: Options) -> Iterator[tup
 def _verdict(answer: WorkedQuestion, options: Options) -> list[Block]:
     """Where the verdict only says that there is an answer, what holds the answer is given."""
     needs = answer.verdict_needs(options)
-    working = _undrawn(answer.working(options)) if needs else []
+    working = undrawn(answer.working(options)) if needs else []
     tables: list[Block] = [block for block in working if isinstance(block, Table)]
     if needs == "last table" and tables:
         return [tables[-1], Paragraph(list(answer.caveat))] if answer.caveat else tables[-1:]
@@ -99,7 +99,7 @@ def _verdict(answer: WorkedQuestion, options: Options) -> list[Block]:
 
 def _proof(answer: WorkedQuestion, options: Options) -> list[Block]:
     """Where no algebra closes it, the reason that follows the yes or no is the argument, or its start."""
-    working = _undrawn(answer.working(options))
+    working = undrawn(answer.working(options))
     if any(isinstance(block, Steps) and block.qed for block in working):
         return working
     verdict = answer.full_verdict(options)
@@ -137,7 +137,7 @@ def _tables(answer: WorkedQuestion, options: Options) -> list[Block]:
     return [*_of_kind(givens.tables(network, network.dag.order, options), (Table,)), *worked]
 
 
-def _undrawn(blocks: Iterable[Block]) -> list[Block]:
+def undrawn(blocks: Iterable[Block]) -> list[Block]:
     return _of_kind(blocks, (Figure,), keep=False)
 
 

@@ -24,6 +24,7 @@ _ELSEWHERE = {
     "repl": "bnsym.frontends.repl.command",
     "tex": "bnsym.frontends.tex.command",
     "verify": "bnsym.frontends.verify",
+    "web": "bnsym.frontends.web.command",
 }
 
 

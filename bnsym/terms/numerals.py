@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from decimal import ROUND_HALF_UP, Context, Decimal
+from decimal import MIN_EMIN, ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
 
 from bnsym.kernel.terms import Over, Term, Value, negated, subterms
 from bnsym.terms.bounded import BoundedFraction
 from bnsym.terms.formulas import decimal_text, number
 
-_SMALLEST_EXPONENT = -999_999_999
+_SMALLEST_EXPONENT = max(MIN_EMIN, -999_999_999)  # a browser's decimals have a narrower range
 MOST_ZEROS = 5  # after the point, before a number is written with a power of ten
 
 

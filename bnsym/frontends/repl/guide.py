@@ -212,7 +212,11 @@ def examples() -> dict[str, str]:
     return {sheet.stem: sheet.read_text("utf-8") for sheet in sheets}
 
 
+def title(sheet: str) -> str:
+    found = re.search(r'^title "(.*)"', sheet, re.MULTILINE)
+    return found[1] if found else ""
+
+
 def catalogue() -> list[str]:
-    titles = {name: re.search(r'^title "(.*)"', text, re.MULTILINE) for name, text in examples().items()}
-    listing = "".join(f"  {name:20}{title[1] if title else ''}\n" for name, title in titles.items())
+    listing = "".join(f"  {name:20}{title(text)}\n" for name, text in examples().items())
     return [listing, "To run one, type example and its name."]
