@@ -33,6 +33,12 @@ class Paths(Answer):
         self.paths = self._survey.paths
 
     @property
+    def open_path(self) -> Sequence[str]:
+        """One that is open, if any is, even where it is too long to be listed."""
+        survey = self._survey
+        return survey.witness.nodes if isinstance(survey, Survey) else survey.walk
+
+    @property
     def open_routes(self) -> list[Math]:
         opened = [path for path in self.paths if path.open]
         return [line(path.nodes) if self.network.is_undirected else route(self.network.dag, path) for path in opened]

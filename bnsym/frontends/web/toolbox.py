@@ -64,7 +64,7 @@ def in_pyodide(toolbox: Path, step: str, folder: Path) -> None:
 def program(name: str) -> str:
     if found := shutil.which(name):
         return found
-    fix = "Install Node.js 20 or later, which comes with npm. Those who visit the site need only a browser."
+    fix = "Install Node.js 18 or later, which comes with npm. Those who visit the site need only a browser."
     raise BnsymError(f"building the site needs {name}, which is not on the PATH", fix)
 
 

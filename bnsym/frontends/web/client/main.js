@@ -32,6 +32,7 @@ function edited(text) {
 function opened(text) {
   const cameWithThePage = isFirstSheet && text === data.examples[data.first].text && !detail();
   if (!isFirstSheet) graph.forget();
+  if (!isFirstSheet && document.body.dataset.tab === "practice") openTab("solutions");
   isFirstSheet = false;
   editor.open(text);
   showError(null);

@@ -38,10 +38,13 @@ async function show(exercise) {
   kept = exercise;
   store.remember("practice", kept);
   byId("exercise").innerHTML = posed.html;
-  questionsIn(byId("exercise")).forEach((section, part) => section.append(form(part, posed.parts[part])));
+  questionsIn(byId("exercise")).forEach((section, part) => {
+    const { label, hint } = posed.parts[part];
+    section.append(form(part, label, hint === posed.parts[part - 1]?.hint ? "" : hint));
+  });
 }
 
-function form(part, { label, hint }) {
+function form(part, label, hint) {
   const box = element("textarea", { rows: 2, ariaLabel: `Your answer to ${label}`, value: kept.answers[part] ?? "" });
   Object.assign(box, { spellcheck: false, autocapitalize: "off" });
   const verdict = element("p", { className: "marking", role: "status" });

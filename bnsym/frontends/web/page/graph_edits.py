@@ -41,6 +41,7 @@ class _NetworkText:
         self.text = every[0].source.sheet if every else text  # as it was read, which is what the offsets count
         self.number, self.so_far, self.lines = number, every[: own.stop], every[own.start : own.stop]
         self.network = graph_view.ending(text, number).network
+        self._opening = list(itertools.takewhile(lambda line: not isinstance(line.statement, s.Question), self.lines))
         self.arrow = " -- " if self.network.is_undirected else " -> "
 
     def changed(self, adds: bool, nodes: Sequence[str]) -> tuple[str, str]:
@@ -53,7 +54,7 @@ class _NetworkText:
         wanted = sheets.session_of([*self.so_far, *sheets.lines_of(statement)], ask=False).network
         if _graph(wanted) == _graph(self.network):
             raise BnsymError(f"{statement} is there already")
-        in_place = self._with_the_graph(statement) if adds else self._without(nodes)
+        in_place = self._without_declaring(nodes, self._with_the_graph(statement)) if adds else self._without(nodes)
         with suppress(BnsymError):
             if _graph(graph_view.ending(in_place, self.number).network) == _graph(wanted):
                 return in_place, ""
@@ -75,8 +76,8 @@ class _NetworkText:
 
     def _with_the_graph(self, statement: str) -> str:
         """After the last of the edges that come before any question."""
-        opening = list(itertools.takewhile(lambda line: not isinstance(line.statement, s.Question), self.lines))
-        return self.below([line for line in opening if isinstance(line.statement, s.AddGraph)] or opening, statement)
+        graphs = [line for line in self._opening if isinstance(line.statement, s.AddGraph)]
+        return self.below(graphs or self._opening, statement)
 
     def below(self, lines: Sequence[ScriptLine], statement: str) -> str:
         """On a line of its own, after the last of these and any comment beside it."""
@@ -88,6 +89,16 @@ class _NetworkText:
         end += len(self.text[end:].partition("\n")[0])
         gap = "\n\n" if isinstance(lines[-1].statement, s.PastedTables | s.PastedData) else "\n"
         return f"{self.text[:end]}{gap}{statement}{self.text[end:]}"
+
+    def _without_declaring(self, edge: Sequence[str], text: str) -> str:
+        """A node that has gained an edge below needs its `node` statement no longer."""
+        changes = []
+        for line in self._opening if len(edge) == 2 else ():
+            if isinstance(line.statement, s.AddGraph) and line.source.text.startswith("node "):
+                others = [v for v in line.statement.nodes if v not in edge]
+                if len(others) < len(line.statement.nodes):
+                    changes.append((line, self._graph_text([], others)))
+        return _replaced(text, changes)
 
     def _without(self, nodes: Sequence[str]) -> str:
         """Each statement that gives the node or the edge is written again with the rest of what it gave."""

@@ -125,15 +125,19 @@ def _independence(session: Session, x: str, y: str, given: Sequence[str]) -> dic
     question = f"{name_text(x)} _|_ {name_text(y)}{bar}"
     (answer,) = (item for item in session.afresh().run(question) if isinstance(item, Answer))
     options = sheets.options_of(session, fragment=True, first_number=0)
-    paths = Paths(session.network, x, y, given)
-    section = answer.section(options)
-    listed = list(paths.working(options)) if len(paths.paths) > 1 else []
+    network, section = session.network, answer.section(options)
+    paths = Paths(network, x, y, given)
+    opened = [paths.open_path, *(path.nodes for path in paths.paths if path.open)]
+    blocked = [path for path in paths.paths if not path.open]
+    # A path through a node with one state carries nothing, which the proof says and a table of paths would not.
+    has_a_constant = any(len(states) == 1 for states in network.states.values())
+    listed = list(paths.working(options)) if len(paths.paths) > 1 and not has_a_constant else []
     section = section._replace(blocks=pieces.undrawn([*listed, *section.blocks]))
     return {
         "question": question,
         "holds": bool(answer),
-        "open_edges": [edge for path in paths.paths if path.open for edge in itertools.pairwise(path.nodes)],
-        "blocked_edges": [edge for path in paths.paths if not path.open for edge in itertools.pairwise(path.nodes)],
-        "blocking": [blockers(path)[0].node for path in paths.paths if not path.open],
+        "open_edges": [] if answer else [edge for path in opened for edge in itertools.pairwise(path)],
+        "blocked_edges": [edge for path in blocked for edge in itertools.pairwise(path.nodes)],
+        "blocking": [blockers(path)[0].node for path in blocked],
         "html": render(Document("", [section]), "html", options),
     }

@@ -5,6 +5,7 @@ from __future__ import annotations
 from functools import cache
 
 from bnsym import files, limits
+from bnsym.answers.sheet import Prose
 from bnsym.document.blocks import Document
 from bnsym.exercises.random_sheet import RandomSheet
 from bnsym.exercises.seeded_random import SeededRandom
@@ -13,8 +14,8 @@ from bnsym.render import render
 
 # How to write the answer to each kind of question. None of them says anything of a particular exercise.
 _HINTS = {
-    "independence": "Yes or no. A reason is not marked, but a proof in equations is checked line by line.",
-    "probability": "A number, or a derivation that comes to one: P(+A | +B) = P(+A, +B) / P(+B) = …",
+    "independence": "Yes or no; a reason in words is not marked. Or prove it: P(A | B, C) = … = P(A | C).",
+    "probability": "A fraction, a decimal of two digits or more, or a derivation: P(+A | +B) = P(+A, +B) / P(+B) = …",
     "paths": "The open paths, one to a line, as in A -> B <- C; or none.",
     "blanket": "A set, as in {A, B}.",
     "moralize": "The edges that are added, as in A - B, B - C.",
@@ -41,6 +42,7 @@ def draw_exercise(topic: str, difficulty: str, seed: int) -> str:
 def pose(text: str) -> dict[str, object]:
     session = sheets.solved(text)
     sheet = session.sheet()
+    sheet = sheet._replace(items=[item for item in sheet.items if not isinstance(item, Prose)])  # a rubric for paper
     return {
         "html": sheet.to("html", sheets.options_of(session, fragment=True, questions_only=True)),
         "parts": [{"label": answer.part.label, "hint": _HINTS[answer.kind]} for answer in sheet.answers],
