@@ -28,6 +28,7 @@ WORKS = (
     "sampling",
     "learning",
     "filtering",
+    "browser",
 )
 VERDICTS = {True: "yes", False: "no", None: ""}
 

@@ -18,7 +18,7 @@ _LOOPBACK = "127.0.0.1"
 _PORT = 8642  # always the same, as a browser keeps the user's sheets under the address
 
 
-class _QuietHandler(SimpleHTTPRequestHandler):
+class QuietHandler(SimpleHTTPRequestHandler):
     def log_message(self, format: str, *args: object) -> None:
         pass
 
@@ -47,6 +47,6 @@ def command(out: Path | None, port: int | None) -> None:
 
 def _server(folder: str, port: int) -> ThreadingHTTPServer:
     try:
-        return ThreadingHTTPServer((_LOOPBACK, port), partial(_QuietHandler, directory=folder))
+        return ThreadingHTTPServer((_LOOPBACK, port), partial(QuietHandler, directory=folder))
     except OSError as error:
         raise BnsymError(f"cannot serve on port {port}: {error.strerror}", "Choose another with --port.") from None

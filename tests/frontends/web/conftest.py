@@ -25,7 +25,7 @@ def browser():
     playwright = installed.peer("playwright.sync_api")
     for program in ("chromium", "node", "npm"):
         installed.require(installed.lack(program))
-    playwright.expect.set_options(timeout=120_000)
+    playwright.expect.set_options(timeout=60_000)
     with playwright.sync_playwright() as driver:
         yield driver.chromium.launch(executable_path=shutil.which("chromium"))
 
@@ -62,7 +62,7 @@ def visit(browser, server):
     def visit(fragment="", **settings):
         context = browser.new_context(permissions=["clipboard-read", "clipboard-write"], **settings)
         contexts.append(context)
-        context.set_default_timeout(120_000)
+        context.set_default_timeout(60_000)
         context.on("weberror", lambda fault: faults.append(fault.error))
         context.on("request", lambda request: request.url.startswith(server.url) or faults.append(request.url))
         page = context.new_page()

@@ -70,7 +70,7 @@ def test_the_examples_give_the_answers_of_the_command_line(visit):
         assert exported(page, "latex") == on_the_command_line(sheet, "--to", "latex"), name
         answers = exported(page, "json")
         assert answers == on_the_command_line(sheet, "--to", "json"), name
-        numbered = [answer for answer in json.loads(answers)["answers"] if answer["kind"] != "show"]
+        numbered = [answer for answer in json.loads(answers)["answers"] if answer["kind"] != "network"]
         assert page.locator("#solved .latex").count() == len(numbered), name
         page.keyboard.press("Escape")
 

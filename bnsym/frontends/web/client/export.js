@@ -28,6 +28,7 @@ export function start(networkFormats) {
   byId("export-copy").onclick = async () => note(await status.copy(written.text, "Copied."));
   byId("export-preamble").onclick = async () => note(await status.copy(written.preamble, "Copied the preamble."));
   byId("export-download").onclick = download;
+  byId("export-dialog").onclose = () => byId("export-dialog").open || python.drop("export");
 }
 
 /** With a label, it opens on that question's LaTeX. */
@@ -54,11 +55,11 @@ async function write() {
   const chosen = format.value;
   question.disabled = !SOLUTIONS[chosen];
   piece.disabled = question.disabled || chosen === "svg";
+  python.drop("export");
   show(null, "Writing…");
   // The sheet needs no Python, so it can always be taken away.
   if (chosen === "sheet") return show({ text: context.text }, "The command line solves it too: bnsym solve.");
   const { result, error } = await python.ask("export", request());
-  if (format.value !== chosen) return;
   if (result) show(result, [ADVICE[chosen], ...result.notes].join(" "));
   if (error) show(null, inWords(error));
 }

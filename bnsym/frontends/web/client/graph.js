@@ -41,7 +41,7 @@ export function start(sheetEditor) {
 }
 
 export async function refresh() {
-  if (panel.hidden) return;
+  if (panel.hidden) return python.drop("graph");
   const text = editor.text();
   const { result, error } = await python.ask("graph", { text, ...picked });
   if (error) showProblem(byId("graph-problem"), inWords(error));

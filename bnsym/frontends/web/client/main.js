@@ -24,6 +24,7 @@ const detail = () => byId("detail").value || null;
 
 function edited(text) {
   sheets.edited(text);
+  document.body.dataset.state = "solving";
   clearTimeout(pause);
   clearTimeout(complaint);
   pause = setTimeout(() => solve(TYPING), PAUSE);

@@ -11,13 +11,19 @@ let waiting = [];
 
 /** Resolves to {result}, to {error}, or to {} if a newer request of the same `kind` came first. */
 export function ask(request, parameters, kind = request) {
+  drop(kind);
   return new Promise((resolve) => {
-    for (const old of waiting.filter((job) => job.kind === kind)) old.resolve({});
-    waiting = [...waiting.filter((job) => job.kind !== kind), { request, parameters, kind, resolve }];
-    if (running?.kind === kind) running.outdatedAt ??= performance.now();
+    waiting.push({ request, parameters, kind, resolve });
     if (phase === "failed") start();
     next();
   });
+}
+
+/** Nobody wants the answer to a request of this kind any more. */
+export function drop(kind) {
+  for (const old of waiting.filter((job) => job.kind === kind)) old.resolve({});
+  waiting = waiting.filter((job) => job.kind !== kind);
+  if (running?.kind === kind) running.outdatedAt ??= performance.now();
 }
 
 export function stop() {
