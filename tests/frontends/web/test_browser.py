@@ -124,7 +124,7 @@ def test_large_libraries_are_fetched_when_needed_and_the_page_then_works_offline
     page = page.context.new_page()
     page.context.set_offline(True)
     page.goto(server.url + link(EXAMPLES["markov_chain"]))
-    expect(solved(page)).to_contain_text("stationary")
+    expect(solved(page)).to_contain_text("is a fixed point")
 
 
 def test_work_survives_a_reload_an_example_and_a_link(visit, server):
@@ -284,7 +284,8 @@ def test_practice_marks_at_once_and_keeps_the_answers(visit):
     part = page.locator(".answer").first
     verdicts = {}
     for answer in ("yes", "no"):
-        part.locator("textarea").fill(answer)
+        part.locator("textarea").clear()
+        part.locator("textarea").press_sequentially(answer)
         part.locator("textarea").press("Control+Enter")
         verdicts[part.locator(".marking strong").inner_text()] = answer
     assert set(verdicts) == {"Right.", "Not right."}

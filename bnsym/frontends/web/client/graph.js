@@ -12,6 +12,7 @@ let view = NOTHING;
 let picked = { network: 0, asked: [], observed: {}, ...store.setting("graph") };
 let chosen = null; // while drawing, the node at which an edge starts
 let drawnByHand = null; // the text after the last change that placed a node
+let drawing;
 let changes = Promise.resolve();
 
 const isDrawing = () => panel.dataset.mode === "draw";
@@ -32,15 +33,24 @@ export function start(sheetEditor) {
   byId("network").onchange = ({ target }) => pick({ network: target.selectedIndex, asked: [], observed: {} });
   byId("clear").onclick = () => pick({ asked: [], observed: {} });
   byId("add-node").onclick = () => addNode(view.is_pinned ? stage.freePosition() : null);
-  byId("node-name").onkeydown = (event) => event.key === "Enter" && byId("add-node").click();
+  byId("node-name").addEventListener("keydown", ({ key }) => key === "Enter" && byId("add-node").click());
   byId("remove-node").onclick = () => removeNode(chosen);
   byId("undo").onclick = editor.undo;
   byId("keep-question").onclick = keepQuestion;
-  panel.onkeydown = (event) => event.key === "Escape" && choose(null);
+  panel.addEventListener("keydown", ({ key }) => key === "Escape" && choose(null));
   setMode("ask");
 }
 
-export async function refresh() {
+export function refresh() {
+  drawing = draw();
+}
+
+/** A drawing that a newer one overtakes ends early, with nothing drawn. */
+async function drawn() {
+  for (let awaited; awaited !== drawing; ) await (awaited = drawing);
+}
+
+async function draw() {
   if (panel.hidden) return python.drop("graph");
   const text = editor.text();
   const { result, error } = await python.ask("graph", { text, ...picked });
@@ -160,7 +170,8 @@ function change(kind, nodesNow, moved = null, newPosition = null) {
     drawnByHand = places || view.is_pinned ? result.text : null;
     editor.replace(result.text);
     status.say(result.note);
-    await refresh();
+    refresh();
+    await drawn();
   });
 }
 

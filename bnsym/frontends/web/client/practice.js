@@ -65,7 +65,7 @@ function form(part, label, hint) {
     store.remember("practice", kept);
     verdict.replaceChildren();
   };
-  box.onkeydown = (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && mark();
+  box.addEventListener("keydown", ({ key, ctrlKey, metaKey }) => key === "Enter" && (ctrlKey || metaKey) && mark());
   reveal.onclick = async () => {
     const isShown = solution.hasChildNodes();
     solution.innerHTML = isShown ? "" : ((await answered("solution", { text: kept.text, part }, `solution ${part}`)) ?? "");
