@@ -247,7 +247,7 @@ def test_the_graph_is_built_and_asked_by_keyboard_alone(visit):
     for name in "AC":
         tab_to(f".name[aria-label^={name}]")
         press("Enter")
-    expect(page.locator("#proof")).to_contain_text("blocked at the collider")
+    expect(page.locator("#proof")).to_contain_text("blocked at the unobserved collider")
 
 
 def test_a_dropped_network_becomes_a_sheet_and_a_bad_file_changes_nothing(visit, tmp_path):

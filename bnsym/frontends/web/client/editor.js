@@ -68,7 +68,10 @@ export function createEditor(onChange) {
     view,
     text: () => view.state.doc.toString(),
     /** With a history of its own, so that undo cannot bring another sheet into this one. */
-    open: (doc) => view.setState(EditorState.create({ doc, extensions })),
+    open(doc) {
+      view.setState(EditorState.create({ doc, extensions }));
+      view.dispatch({ effects: EditorView.scrollIntoView(0) });
+    },
     undo: () => undo(view),
     focusAtEnd: () => moveTo(view.state.doc.length),
     goTo: (place) => moveTo(offsetOf(place)),

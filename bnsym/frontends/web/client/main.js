@@ -77,6 +77,11 @@ function showError(error) {
   if (error) solutions.outdated(error.line ? `There is a mistake on line ${error.line}.` : "The sheet was not solved.");
 }
 
+function notOpened(why) {
+  openTab("solutions"); // the others may hide the editor, and the error under it
+  showProblem(byId("error"), why);
+}
+
 function openExport(label) {
   exporting.open({ text: editor.text(), name: sheets.name(), detail: detail(), network: graph.network(), questions }, label);
 }
@@ -119,6 +124,6 @@ exporting.start(data.networkFormats);
 practice.start(data.topics);
 graph.start(editor);
 const isReload = performance.getEntriesByType("navigation")[0]?.type === "reload";
-sheets.start(data, { editor, onOpen: opened, onProblem: (words) => showProblem(byId("error"), words) });
+sheets.start(data, { editor, onOpen: opened, onProblem: notOpened });
 if (isReload) openTab(store.setting("tab") ?? "solutions");
 python.ask("highlight", { lines: [], nodes: [] }, "started").then(keepForOffline);
