@@ -13,6 +13,7 @@ GREEK = {
     "Omega": "Ω",
 }
 # fmt: on
+GREEK_NAMES = {letter: name for name, letter in GREEK.items()} | {"ϕ": "phi"}
 RAISED_DIGITS, LOWERED_DIGITS = "⁰¹²³⁴⁵⁶⁷⁸⁹", "₀₁₂₃₄₅₆₇₈₉"
 PLAIN_DIGITS = str.maketrans(RAISED_DIGITS + LOWERED_DIGITS + "⁻", "0123456789" * 2 + "-")
 LOWERED = str.maketrans("0123456789", LOWERED_DIGITS)

@@ -19,8 +19,8 @@ from bnsym.language import statements as s
 from bnsym.language.expressions import has_probability
 from bnsym.language.open_names import naming
 from bnsym.language.parser import parse
+from bnsym.language.resolve import true_if_bare
 from bnsym.model.network import Network
-from bnsym.model.states import truth_pair
 
 
 def section(text: str, own: Network, upcoming: Network | None) -> Section:
@@ -137,11 +137,7 @@ def _as_entry(sides: tuple[s.Expression, ...], network: Network) -> tuple[s.Expr
     ):
         return sides
 
-    def stated(mention: s.Mention) -> s.Mention:
-        is_bare = mention.state is None and truth_pair(network.states[network.node(mention.name)])
-        return mention._replace(state=True) if is_bare else mention
-
-    meant = s.TypedProbability(*(tuple(map(stated, mentions)) for mentions in entry))
+    meant = s.TypedProbability(*(tuple(true_if_bare(network, m) for m in mentions) for mentions in entry))
     return tuple(meant if side is entry else side for side in sides)
 
 

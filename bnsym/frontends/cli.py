@@ -123,7 +123,7 @@ def solve(
 @bnsym.command("preamble")
 def print_preamble() -> None:
     """Print the LaTeX preamble that a --fragment needs."""
-    from bnsym.render.latex.document import preamble
+    from bnsym.render.latex.preamble import preamble
 
     click.echo(preamble().rstrip("\n"))
 

@@ -47,6 +47,12 @@ def arguments(network: Network, *lists: Sequence[Mention]) -> list[tuple[Arg, ..
     ]
 
 
+def true_if_bare(network: Network, mention: Mention) -> Mention:
+    """Where it cannot stand for each of its states. A node that is not true or false stays bare."""
+    is_true = mention.state is None and truth_pair(network.states[network.node(mention.name)])
+    return mention._replace(state=True) if is_true else mention
+
+
 def claim(network: Network, expressions: Sequence[Expression], bare_is_true: bool = False) -> list[Term]:
     """The sides of an equation or a check, as they were typed. A summed index is primed where it would clash."""
     mentions = [m for p in trees.find(expressions, TypedProbability) for m in p.event + p.given]

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
+from bnsym.characters import GREEK_NAMES
 from bnsym.graphs.undirected import UndirectedGraph
 
 if TYPE_CHECKING:
@@ -15,7 +16,6 @@ if TYPE_CHECKING:
     from bnsym.kernel.terms import Term
 
 _LETTERS = ("phi", "psi", "chi", "lambda", "omega")
-_GREEK = {"φ": "phi", "ϕ": "phi", "ψ": "psi", "χ": "chi", "λ": "lambda", "ω": "omega"}
 
 
 class Potential(NamedTuple):
@@ -38,6 +38,6 @@ def fresh_names(taken: Iterable[str]) -> Iterator[str]:
     """φ₁, φ₂ and so on, unless a node or a potential already has that letter."""
     names = set(taken)
     stems = {re.sub(r"[\W\d_₀-₉].*", "", name) for name in names}
-    stems = {_GREEK.get(stem, stem) for stem in stems}
+    stems = {GREEK_NAMES.get(stem, stem) for stem in stems}
     letter = next((letter for letter in _LETTERS if letter not in stems), _LETTERS[0])
     return (name for name in (f"{letter}{n}" for n in itertools.count(1)) if name not in names)

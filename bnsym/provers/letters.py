@@ -5,23 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
+from bnsym.characters import GREEK_NAMES
 from bnsym.model.network import Network
 from bnsym.model.tables import user_symbols
 
 NUMERATOR, DENOMINATOR = ("f", "h", "phi", "tau"), ("g", "m", "psi", "chi")
 PRODUCT = ("psi", "omega", "lambda", "pi")
 MAXIMUM, MESSAGE = ("m", "delta", "u", "w"), ("mu", "nu", "rho")
-_GREEK = {
-    "μ": "mu",
-    "δ": "delta",
-    "φ": "phi",
-    "ϕ": "phi",
-    "τ": "tau",
-    "ψ": "psi",
-    "χ": "chi",
-    "λ": "lambda",
-    "ω": "omega",
-}
 
 
 def free_letter(network: Network, choices: Sequence[str]) -> str:
@@ -53,4 +43,4 @@ def _of_the_graph(network: Network) -> set[str]:
 
 def _stem(name: str) -> str:
     letters = re.search(r"[^\W\d_₀-₉]+|$", name.lower())
-    return _GREEK.get(letters[0], letters[0]) if letters else ""
+    return GREEK_NAMES.get(letters[0], letters[0]) if letters else ""

@@ -11,7 +11,7 @@ from bnsym.document import maths, numbers
 from bnsym.document.blocks import Block, Text, superimposed
 from bnsym.document.findings import Finding
 from bnsym.document.options import Options
-from bnsym.document.wording import agree, count, paragraph, say, series
+from bnsym.document.wording import agree, paragraph, say, series
 from bnsym.explain import constant_nodes, listing, separations
 from bnsym.explain.figures import captioned, highlighting, overview
 from bnsym.explain.minimal_imaps import Construction
@@ -21,7 +21,7 @@ from bnsym.language import statements
 from bnsym.model.network import Network
 from bnsym.model.rewiring import rewired
 from bnsym.questions.shared import orders
-from bnsym.questions.shared.drawings import before_and_after
+from bnsym.questions.shared.drawings import before_and_after, the_arrows
 from bnsym.questions.shared.two_networks import separation_of
 
 _MOST_NAMED, _MOST_NEW = 10, 6
@@ -47,9 +47,7 @@ class Imap(Answer):
         return orders.in_full(self.order)
 
     def verdict(self, options: Options) -> Text:
-        edges = say("{}", count(len(self.edges), "edge"))
-        if 0 < len(self.edges) <= _MOST_NAMED:
-            edges = say("the {} {}", agree(len(self.edges), "edge"), series(maths.arrow(*edge) for edge in self.edges))
+        edges = the_arrows(self.edges)
         text = say("The minimal I-map has {}. It is equivalent to {}.", edges, self._original)
         if self._new_edges:
             template = "The minimal I-map has {}. It is not equivalent to {}, whose skeleton lacks {}."

@@ -36,6 +36,7 @@ from bnsym.model.rewiring import varying
 
 class Separators(Answer):
     kind = "separators"
+    separates = "d-separates"
 
     def __init__(self, network: Network, x: Sequence[str], y: Sequence[str]) -> None:
         self.network, self.x, self.y = network, x, y
@@ -44,7 +45,7 @@ class Separators(Answer):
 
     def question(self) -> Text:
         kind = "set of observable nodes" if self.network.hidden else "set"
-        return say("Find every minimal {} that d-separates {} from {}.", kind, group(self.x), group(self.y))
+        return say("Find every minimal {} that {} {} from {}.", kind, self.separates, group(self.x), group(self.y))
 
     def verdict(self, options: Options) -> Text:
         if not self.sets:

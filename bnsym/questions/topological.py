@@ -59,7 +59,7 @@ class TopologicalOrders(Answer):
     def working(self, options: Options) -> Iterable[Block]:
         yield overview(self.network)
         if options.detail != "brief":
-            yield from self._method(options)
+            yield from self._method()
         if self._has_list(options):
             yield Items([say("{}", orders.shown(order)) for order in self.orders], numbered=True)
 
@@ -69,7 +69,7 @@ class TopologicalOrders(Answer):
     def _has_list(self, options: Options) -> bool:
         return self.complete and _MOST_IN_A_SENTENCE < len(self.orders) <= listing.ROWS[options.detail]
 
-    def _method(self, options: Options) -> Iterator[Block]:
+    def _method(self) -> Iterator[Block]:
         rule = "A node can come next once all its parents are placed."
         if self.count == 1:
             yield paragraph("{} At each step only one node can.", rule)

@@ -39,7 +39,7 @@ def command(document: Path | None, init: bool, force: bool, latexmk: bool) -> No
 
 def package() -> tuple[str, str]:
     """bnsym.sty, and a hash of it that it puts in each request."""
-    from bnsym.render.latex.document import preamble
+    from bnsym.render.latex.preamble import preamble
 
     template = resources("bnsym.frontends.tex").joinpath("bnsym.sty").read_text(encoding="utf-8")
     text = template.replace("<PREAMBLE>", preamble().strip())

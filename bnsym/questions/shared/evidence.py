@@ -9,19 +9,14 @@ from bnsym.errors import BnsymError
 from bnsym.inference.conditioning import Conditioning
 from bnsym.kernel.terms import State
 from bnsym.language import resolve
-from bnsym.language.statements import Mention, TypedProbability
+from bnsym.language.statements import TypedProbability
 from bnsym.model.network import Network
-from bnsym.model.states import truth_pair
 
 
 def resolved(network: Network, typed: TypedProbability) -> Conditioning:
     """There is no table of answers here, so a bare name can only mean true."""
-
-    def stated(mention: Mention) -> Mention:
-        is_true = mention.state is None and truth_pair(network.states[network.node(mention.name)])
-        return mention._replace(state=True) if is_true else mention
-
-    given, do = resolve.arguments(network, list(map(stated, typed.given)), list(map(stated, typed.do)))
+    stated = ([resolve.true_if_bare(network, mention) for mention in some] for some in (typed.given, typed.do))
+    given, do = resolve.arguments(network, *stated)
     for arg in (*given, *do):
         if not isinstance(arg, State):
             fix = f"Say which state it has, as in {arg.var}={network.states[arg.var][0]}."

@@ -8,7 +8,7 @@ from bnsym.answers.answer import Answer, Scope
 from bnsym.document import maths
 from bnsym.document.blocks import Block, Text, superimposed
 from bnsym.document.options import Options
-from bnsym.document.wording import agree, count, paragraph, say, series
+from bnsym.document.wording import paragraph, say
 from bnsym.explain import constant_nodes, separations
 from bnsym.explain.figures import LARGEST_DRAWN, captioned, draw, highlighting, overview
 from bnsym.explain.minimal_imaps import Construction
@@ -19,10 +19,8 @@ from bnsym.language import statements
 from bnsym.model.network import Network
 from bnsym.model.rewiring import rewired
 from bnsym.questions.shared import orders
-from bnsym.questions.shared.drawings import before_and_after
+from bnsym.questions.shared.drawings import before_and_after, the_arrows
 from bnsym.questions.undirected.comparison import separation_of
-
-_MOST_NAMED = 10
 
 
 class DirectedImap(Answer):
@@ -45,12 +43,12 @@ class DirectedImap(Answer):
         return orders.in_full(self.order)
 
     def verdict(self, options: Options) -> Text:
-        text = say("The minimal I-map has {}.", _arrows(self.edges))
+        text = say("The minimal I-map has {}.", the_arrows(self.edges))
         if not self._new_edges:
             return say("{} It is a perfect map: it has the same skeleton, and no v-structure.", text)
         lost = separations.stated(self.network, separation_of(self.network, *self._new_edges[0]))
         return say(
-            "{} It is not perfect: it adds {}, and so does not show that {}.", text, _arrows(self._new_edges), lost
+            "{} It is not perfect: it adds {}, and so does not show that {}.", text, the_arrows(self._new_edges), lost
         )
 
     def working(self, options: Options) -> Iterable[Block]:
@@ -74,12 +72,6 @@ class DirectedImap(Answer):
 
     def fields(self, options: Options) -> dict[str, object]:
         return {"order": self.order, "edges": self.edges, "parameters": self.parameters, "added": self._new_edges}
-
-
-def _arrows(edges: Sequence[tuple[str, str]]) -> Text:
-    if not 0 < len(edges) <= _MOST_NAMED:
-        return say("{}", count(len(edges), "edge"))
-    return say("the {} {}", agree(len(edges), "edge"), series(maths.arrow(*edge) for edge in edges))
 
 
 def ask(scope: Scope, names: statements.Names) -> DirectedImap:

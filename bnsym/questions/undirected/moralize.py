@@ -7,14 +7,13 @@ from collections.abc import Iterable
 from bnsym.answers.answer import Answer, Scope
 from bnsym.document.blocks import Block, Text
 from bnsym.document.options import Options
-from bnsym.document.wording import agree, count, nodes, paragraph, say, series
+from bnsym.document.wording import nodes, paragraph, say
 from bnsym.errors import BnsymError
 from bnsym.explain.figures import LARGEST_DRAWN, draw
 from bnsym.explain.undirected.paths import line
 from bnsym.kernel.independence import Independence
 from bnsym.model.network import Network
-
-_MOST_NAMED = 10
+from bnsym.questions.shared.drawings import the_edges
 
 
 class GraphOfPotentials(Answer):
@@ -28,9 +27,7 @@ class GraphOfPotentials(Answer):
         return say("Draw the undirected graph of these potentials.")
 
     def verdict(self, options: Options) -> Text:
-        edges = say("{}", count(len(self.edges), "edge"))
-        if 0 < len(self.edges) <= _MOST_NAMED:
-            edges = say("the {} {}", agree(len(self.edges), "edge"), series(map(line, self.edges)))
+        edges = the_edges(list(map(line, self.edges)))
         return say("Join any two nodes that share a potential. That gives {}.", edges)
 
     def working(self, options: Options) -> Iterable[Block]:

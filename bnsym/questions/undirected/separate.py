@@ -26,15 +26,13 @@ _MEMBERS_EXPLAINED = 4
 
 
 class Cuts(Separators):
+    separates = "separates"
+
     def __init__(self, network: Network, x: Sequence[str], y: Sequence[str]) -> None:
         self.network, self.x, self.y, self._undirected = network, x, y, network.varying_graph
         cuts = moral.minimal_cuts(moral.Cliques(self._undirected.edges), x, y, network.hidden, self._undirected.sorted)
         sets, self.complete = listing.first(cuts, listing.SETS)
         self.sets = listing.sorted_sets(sets)
-
-    def question(self) -> Text:
-        kind = "set of observable nodes" if self.network.hidden else "set"
-        return say("Find every minimal {} that separates {} from {}.", kind, group(self.x), group(self.y))
 
     def verdict(self, options: Options) -> Text:
         if not self.sets:

@@ -8,24 +8,17 @@ from bnsym.characters import printable
 from bnsym.document.blocks import Document
 from bnsym.document.options import Options
 from bnsym.render.latex.blocks import LatexWriter, Room
-from bnsym.render.latex.escaping import foreign
 from bnsym.render.latex.paragraphs import prose
 from bnsym.render.latex.parts import assembled, closed
-from bnsym.render.latex.preamble import opening, preamble
+from bnsym.render.latex.preamble import opening
 from bnsym.render.latex.sections import sheet_sections
 from bnsym.render.latex.widths import ON_FRAMES, ON_PAGES, fitted
 from bnsym.render.spelling import Speller, spellers
-
-__all__ = ["needs_unicode_engine", "preamble", "write"]
 
 # In points. A fragment that is not told its height must fit a frame.
 PAGE, NARROWEST = 460.0, 120.0
 PAGE_HEIGHT, ANY_HEIGHT, SHORTEST = 730.0, 290.0, 150.0
 SHARE = 0.55  # of the height that one figure or table may take, leaving room for a title and a heading
-
-
-def needs_unicode_engine(source: str) -> bool:
-    return bool(foreign(source))
 
 
 def write(document: Document, options: Options) -> Iterator[str]:

@@ -8,7 +8,7 @@ from click.testing import CliRunner
 
 from bnsym.frontends.cli import bnsym
 from bnsym.frontends.tex.command import LATEXMKRC
-from bnsym.render.latex.document import preamble
+from bnsym.render.latex.preamble import preamble
 from tests.render import samples
 
 DOCS = Path(__file__).parents[3] / "docs"

@@ -9,8 +9,8 @@ from bnsym.document import blocks as b
 from bnsym.document import maths as m
 from bnsym.document.options import Options
 from bnsym.render import render
-from bnsym.render.latex.document import needs_unicode_engine, preamble
-from bnsym.render.latex.escaping import SIGNS, is_native
+from bnsym.render.latex.escaping import SIGNS, foreign, is_native
+from bnsym.render.latex.preamble import preamble
 from tests.render import samples
 
 needs_tex = pytest.mark.needs("pdflatex", "pdftotext")
@@ -158,7 +158,7 @@ def test_text_comes_out_as_typed(tmp_path):
 def test_pdflatex_sets_every_character_that_it_is_trusted_with(tmp_path):
     characters = [c for c in map(chr, range(0xA1, 0x2200)) if is_native(c)] + list(SIGNS)
     source = latex(samples.single(b.Paragraph([" ".join(characters), *map(m.Words, characters)])))
-    assert not needs_unicode_engine(source)
+    assert not foreign(source)
     assert "θ" in typeset(source, tmp_path)
 
 
@@ -172,6 +172,6 @@ def test_pdflatex_sets_every_character_that_it_is_trusted_with(tmp_path):
 def test_other_scripts(engine, tmp_path):
     names = ["Дождь", "Βροχή", "Größe"]
     source = latex(samples.single(b.Paragraph([samples.p(names)]), names=names))
-    assert needs_unicode_engine(source)
+    assert foreign(source)
     pages = typeset(source, tmp_path, engine)
     assert [name for name in names if name in pages] == (["Größe"] if engine == "pdflatex" else names)
