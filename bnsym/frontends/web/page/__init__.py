@@ -36,7 +36,4 @@ def reply(request: str, arguments: str, watch: Callable[[str], None] = lambda do
     except libraries.NotFetched as missing:
         return json.dumps({"needs": missing.args[0]})
     except BnsymError as error:
-        place = {"line": error.place.line, "column": error.place.column} if error.place else {}
-        if error.place and error.place.file != sheets.NAME:
-            place["file"] = error.place.file
-        return json.dumps({"error": {"cause": error.cause, "fix": error.fix, **place}})
+        return json.dumps({"error": sheets.error_fields(error)})

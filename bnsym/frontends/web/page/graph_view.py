@@ -41,7 +41,7 @@ def graph(text: str, network: int, asked: Sequence[str], observed: observations.
         session = ending(text, network)
         require_drawable(session)
     except BnsymError as error:
-        return {"networks": names, "refusal": {"cause": error.cause, "fix": error.fix}}
+        return {"networks": names, "refusal": sheets.error_fields(error)}
     model = session.network
     observed = observations.surviving(model, observed)
     asked = [v for v in asked if v in model.parents and v not in observed]
@@ -98,8 +98,8 @@ def positions(network: Network) -> Mapping[str, tuple[float, float]]:
 
 def _posteriors(network: Network, observed: observations.Observed) -> dict[str, object]:
     if network.is_undirected:
-        values = [potential.values for potential in network.potentials.values()]
-        has_numbers = all(values) and all(isinstance(value, Fraction) for row in values for value in row)
+        given = [potential.values for potential in network.potentials.values()]
+        has_numbers = all(row and all(isinstance(value, Fraction) for value in row) for row in given)
     else:
         has_numbers = bool(network.tables) and tables.is_numeric(network, network.parents)
     if not has_numbers:
@@ -116,7 +116,7 @@ def _posteriors(network: Network, observed: observations.Observed) -> dict[str, 
                 row = marginals.exact[v] if marginals.plan.is_quick else marginals.certified(v)
                 rows[v] = cast("list[Fraction]", row)
     except BnsymError as error:
-        return {"posteriors": {}, "no_posteriors": {"cause": error.cause, "fix": error.fix}}
+        return {"posteriors": {}, "no_posteriors": sheets.error_fields(error)}
     return {"posteriors": {v: [str(Rounded(value, _DIGITS).decimal) for value in row] for v, row in rows.items()}}
 
 

@@ -57,6 +57,13 @@ def options_of(session: Session, **settings: object) -> Options:
     return checked_options({"notation": session.notation, **settings})
 
 
+def error_fields(error: BnsymError) -> dict[str, object]:
+    fields: dict[str, object] = {"cause": error.cause, "fix": error.fix}
+    if place := error.place:
+        fields |= {"line": place.line, "column": place.column, "file": None if place.file == NAME else place.file}
+    return fields
+
+
 def networks(lines: Sequence[ScriptLine]) -> list[range]:
     """Where the lines of each network are. A title or prose above the first is no network of its own."""
     starts = [i for i, line in enumerate(lines) if isinstance(line.statement, s.NewNetwork)]
