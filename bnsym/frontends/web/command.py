@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 import click
 
 from bnsym.errors import BnsymError
-from bnsym.frontends.console import tell
+from bnsym.frontends.console import PATH, tell
 from bnsym.frontends.progress import Progress
 
 _LOOPBACK = "127.0.0.1"
@@ -23,8 +23,8 @@ class QuietHandler(SimpleHTTPRequestHandler):
         pass
 
 
-@click.command("web")
-@click.option("-o", "out", type=click.Path(path_type=Path), metavar="DIR", help="Write the site here, to publish it.")
+@click.command("web", short_help="Open bnsym in a browser, or write it as a site.")
+@click.option("-o", "out", type=PATH, metavar="DIR", help="Write the site here, to publish it.")
 @click.option("--port", type=click.IntRange(0, 65_535), metavar="N", help=f"To serve on. By default, {_PORT}.")
 def command(out: Path | None, port: int | None) -> None:
     """Serve bnsym's page to this computer alone, or write it as a static site. It needs Node.js to build."""

@@ -28,7 +28,7 @@ def export(text: str, to: str, label: str = "", network: int = 0, **settings: An
         sheet = Sheet("", session.afresh().run("show"))
     written: dict[str, object] = {"text": sheets.progress.written(sheet, to, options), "notes": []}
     if to == "latex" and options.fragment:
-        from bnsym.render.latex.document import preamble
+        from bnsym.render.latex.preamble import preamble
 
         written["preamble"] = preamble()
     return written
