@@ -214,7 +214,12 @@ _recent: list[NameTable] = []
 
 
 def names_for(vocabulary: Vocabulary) -> NameTable:
-    """Worked out once for a network, however many questions are asked of it."""
-    names = next((each for each in _recent if each.vocabulary is vocabulary), None) or NameTable(vocabulary)
+    """Worked out once for a network, however many questions are asked of it, and however its edges change."""
+    names = next((each for each in _recent if _is_alike(each.vocabulary, vocabulary)), None) or NameTable(vocabulary)
     _recent[:] = [names, *(each for each in _recent if each is not names)][:4]
     return names
+
+
+def _is_alike(a: Vocabulary, b: Vocabulary) -> bool:
+    """The order counts, as the first node to want a symbol gets it."""
+    return a is b or (a == b and list(a.states) == list(b.states) and list(a.labels) == list(b.labels))
