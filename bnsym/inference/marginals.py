@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import cache, cached_property, partial
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING, Any, cast
 
 from bnsym import limits
 from bnsym.errors import BnsymError
@@ -64,7 +65,7 @@ def in_floats(evidence: Conditioning) -> dict[str, list[float]]:
     with suppress(limits.LimitError):
         if floats := AllMarginals(evidence).floats:
             return floats.values
-    return {v: list(map(_as_float, _alone(evidence, v))) for v in evidence.unobserved}
+    return {v: _alone_in_floats(evidence, v) for v in evidence.unobserved}
 
 
 def _alone(evidence: Conditioning, v: str) -> list[Exact]:
@@ -72,9 +73,11 @@ def _alone(evidence: Conditioning, v: str) -> list[Exact]:
     return [value for value in values if value is not None]
 
 
-def _as_float(value: Exact) -> float:
-    if not isinstance(value, Fraction):
+def _alone_in_floats(evidence: Conditioning, v: str) -> list[float]:
+    inference = Inference(evidence.network, [Index(v)], evidence.given, evidence.do)
+    values: Sequence[Any] = inference.near() if inference.is_numeric else inference.values
+    if not all(isinstance(value, float | Fraction) for value in values):
         raise BnsymError(
             "a marginal is a formula, not a number", "Give every entry a number, or ask for a distribution."
         )
-    return float(value)
+    return list(map(float, values))

@@ -11,7 +11,7 @@ from bnsym.inference.elimination import eliminate
 from bnsym.inference.factors import Factor
 from bnsym.inference.semirings import OR_AND
 from bnsym.inference.table_factors import TableFactors
-from bnsym.inference.table_plan import TablePlan
+from bnsym.inference.table_plan import TablePlan, for_a_value
 from bnsym.model import tables
 from bnsym.model.network import Network
 
@@ -30,7 +30,7 @@ def possible(network: Network, fixed: Mapping[str, int], observed: Iterable[str]
         constraints = _constraints(network, fixed, observed)
     if not constraints or (not network.is_undirected and _is_easily_met(network, constraints, fixed)):
         return True
-    plan = TablePlan(network, constraints, fixed)
+    plan = for_a_value(network, constraints, fixed)
     (is_met,) = eliminate(plan, plan.factors(network.derived(TableFactors).nonzero.__getitem__), OR_AND)
     return bool(is_met)
 

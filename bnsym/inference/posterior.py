@@ -189,10 +189,10 @@ class Inference:
     @cached_property
     def _in_floats(self) -> list[_Shares] | None:
         """None if floats will not do."""
-        from bnsym.inference import floats
+        from bnsym.inference.floats import eliminate
 
         try:
-            results = [floats.eliminate(plan, plan.float_factors()) for plan in self._plans]
+            results = [eliminate(plan, plan.float_factors()) for plan in self._plans]
         except PastFloats:
             return None
         self._roundings = max([each.roundings for each in results])
@@ -252,16 +252,16 @@ class Inference:
         """
         children, families = self.network.dag.children, self._factors.families
         unlinked = self.ancestors(targets + self.observed) - self.forced
+        is_unlinked = unlinked.__contains__
         linked, passed, todo = [], {*self.forced, *self.observed, *targets}, list(targets)
         for v in todo:
-            for u in (v, *children[v]):
-                if u in unlinked:
-                    unlinked.remove(u)
-                    linked.append(u)
-                    for w in families[u]:
-                        if w not in passed:
-                            passed.add(w)
-                            todo.append(w)
+            for u in filter(is_unlinked, (v, *children[v])):
+                unlinked.remove(u)
+                linked.append(u)
+                for w in families[u]:
+                    if w not in passed:
+                        passed.add(w)
+                        todo.append(w)
         return linked
 
     def _linked_potentials(self, targets: list[str]) -> list[str]:

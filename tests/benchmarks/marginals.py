@@ -12,7 +12,7 @@ from tests.benchmarks.harness import agree, models, sampled, to_agrum
 
 QUESTIONS = 6  # after one that is not timed
 SECONDS = 10  # of both tools, after which a network gets no more questions
-TOO_WIDE = ("link", "munin1")  # their cliques take hundreds of megabytes, or are past the limit on a factor
+TOO_WIDE = ("link",)  # pyAgrum runs out of 3 GB
 
 
 def peer_answer(peer, evidence, nodes):
