@@ -13,7 +13,7 @@ Sizes: TypeAlias = Mapping[str, int]  # how many states each variable has
 
 _FIX = "Observe more nodes, or ask about fewer. bnsym does not approximate."
 # Entries for each variable, at which another order saves more than it costs to find.
-_WORTH_A_SECOND_TRY, _WORTH_A_SWEEP = 500, 50_000
+_WORTH_A_SECOND_TRY, _WORTH_A_THIRD_TRY, _WORTH_A_SWEEP = 500, 2000, 50_000
 _SMALL = 128, 512, 2048  # entries of the products that a rough plan takes as they come, in each of its passes
 _MOST_NEIGHBOURS = 32  # more are past any limit, and a hub must not be measured again for each of its leaves
 _COST_OF_A_HUB = 2**128  # for each neighbour, so that hubs come last
@@ -84,7 +84,7 @@ class Plan:
         narrow.work = sum([bucket.size for bucket in narrow.buckets])
         if narrow.is_rough and narrow.is_wide:
             narrow._try((), by_fill=False)
-            if narrow.exceeds(4 * _WORTH_A_SECOND_TRY):
+            if narrow.exceeds(_WORTH_A_THIRD_TRY):
                 narrow._try_other_orders()
         return narrow
 
@@ -143,7 +143,7 @@ def _small_as_they_come(scopes: Sequence[Collection[str]], sizes: Sizes, kept: C
         if not larger:
             return _Attempt(buckets, [*unused], work)
         waiting = larger
-    rest = _greedy({i: scopes[i] for i in unused}, len(scopes), sizes, kept)
+    rest = _greedy({i: sorted(scopes[i]) for i in unused}, len(scopes), sizes, kept)
     return _Attempt(buckets + rest.buckets, rest.remaining, work + rest.work)
 
 

@@ -28,8 +28,8 @@ if TYPE_CHECKING:
 Exact: TypeAlias = "Fraction | RationalFunction"
 # Under one setting of the conditions: a part for each setting of the targets, and their total, 0 if it is impossible.
 _Shares: TypeAlias = tuple[Sequence[Any], Any]
-_TINY = 50  # products, up to which the integers cost no more than floats
-_SLIGHT = 1000  # products, for which numpy is not loaded only to see that the evidence is possible
+_TINY = 60  # products and tables, up to which the integers cost no more than floats
+_SLIGHT = 1000  # the same, for which numpy is not loaded only to see that the evidence is possible
 _HEAVY = 400  # products for each variable, past which floats show that the evidence is possible at little cost
 _MOST_NORMALIZED = 32  # settings of several targets that are all worked out so that one of them can be normalized
 
@@ -215,7 +215,8 @@ class Inference:
     def _needs_integers(self, apart: list[str]) -> bool:
         """At once: because they are the cheapest, or to see that the linked observations are possible."""
         plan = self._plans[0]
-        if plan.work <= _TINY:
+        cost = plan.work + len(plan.nodes)
+        if cost <= _TINY:
             return True
         if not self.normalizes:
             return False
@@ -223,7 +224,7 @@ class Inference:
             linked = itertools.filterfalse(set(apart).__contains__, self.observed)
             if possibility.is_plainly_possible(self.network, self._fixed, linked):
                 return False
-        return plan.work <= _SLIGHT or not self._in_floats
+        return cost <= _SLIGHT or not self._in_floats
 
     def _wanted(self) -> tuple[list[int], int]:
         """Which settings of the targets that the numerator keeps are asked for, and out of how many."""

@@ -73,7 +73,7 @@ class TablePlan(Plan):
         return eliminate(self.narrowed(sizes), factors, SUM_PRODUCT)
 
     def float_factors(self) -> list[FloatFactor]:
-        """The same, if the tables have only numbers."""
+        """As `factors`, if the tables have only numbers."""
         fixed = self.fixed
         untouched = fixed.keys().isdisjoint
         return [

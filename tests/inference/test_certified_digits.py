@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import bnsym
 from bnsym.document import numbers
-from bnsym.inference import posterior, sensitivity, table_plan
+from bnsym.inference import floats, posterior, sensitivity, table_plan
 from bnsym.inference.plan import Plan
 from bnsym.inference.possibility import ImpossibleEvidence
 from bnsym.inference.posterior import Inference
@@ -74,6 +74,7 @@ def test_the_bounds_hold_and_impossible_evidence_is_found(network, rng):
     question = network, args[:split], args[split : split + rng.randint(0, 3)]
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(posterior, "_MOST_NORMALIZED", rng.choice([0, 32]))
+        patch.setattr(floats, "_MOST_AT_ONCE", rng.choice([0, 12_000]))
         try:
             exact = Inference(*question).values
         except ImpossibleEvidence:
@@ -139,6 +140,12 @@ def test_a_state_too_unlikely_for_a_float_is_not_taken_for_impossible(in_floats)
         net.probability({"X30": True}, {"X60": True, "X1": False})
 
 
+def test_a_node_with_more_observed_children_than_numpy_takes_at_once():
+    sensors = "".join(f"X -> Y{i}; P(Y{i} | X) = 0.51; P(Y{i} | ~X) = 0.5\n" for i in range(90))
+    answer = bnsym.parse(sensors + "P(X) = 0.5").probability({"X": True}, {f"Y{i}": True for i in range(90)})
+    assert float(answer) == pytest.approx(1 / (1 + (50 / 51) ** 90), rel=1e-12)
+
+
 def test_potentials_too_large_for_a_float(in_floats):
     pairs = {f"f{i}": ([f"X{i}", f"X{i + 1}"], [n * 10**90 for n in (10, 3, 20, 70)]) for i in range(20)}
     net = bnsym.Network(states={f"X{i}": ["true", "false"] for i in range(21)}, potentials=pairs)
@@ -175,7 +182,9 @@ def test_the_steepest_slopes_are_those_of_the_integers(network, rng):
         network, [State(target, rng.choice(network.states[target]))], [State(v, world[v]) for v in seen]
     )
     exact = {slope.entry: slope for slope in ExactSlopes(inference)}
-    found = steepest(inference, 5, 4)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(floats, "_MOST_AT_ONCE", rng.choice([0, 12_000]))
+        found = steepest(inference, 5, 4)
     sizes = sorted((abs(slope.slope) for slope in exact.values()), reverse=True)[:5]
     assert [Rounded(abs(slope.slope), 4) for slope in found] == [Rounded(size, 4) for size in sizes]
     for slope in found:

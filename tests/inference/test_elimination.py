@@ -76,6 +76,13 @@ def test_large_potentials(kind, semiring, total, scopes):
     assert_matches_brute_force(plan, potentials(random.Random(1), scopes, sizes, kind), kind, semiring, total)
 
 
+def test_a_rough_plan_leaves_its_large_products_to_the_greedy_choice():
+    scopes, sizes = ["AB", "BC", "CA", "AD", "CE"], {"A": 13, "B": 13, "C": 14, "D": 2, "E": 2}
+    plan = Plan(scopes, sizes, kept=["D"], rough=True)
+    assert [bucket.size for bucket in plan.buckets[:2]] == [2 * 14, 13 * 13 * 14]
+    assert_matches_brute_force(plan, potentials(random.Random(1), scopes, sizes, "long"), "long", SUM_PRODUCT, sum)
+
+
 def test_what_sums_leave_can_be_maximized():
     for rng in map(random.Random, range(40)):
         scopes, sizes = small_model(rng)
