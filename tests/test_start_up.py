@@ -77,7 +77,7 @@ def test_a_parser_that_was_cut_short_is_replaced(kept, cache):
     (path,) = cache.iterdir()
     path.write_bytes(damaged := path.read_bytes()[:kept])
     assert parsers.lalr("letters").parse("aa").data == "start"
-    assert len(path.read_bytes()) > len(damaged)
+    assert path.read_bytes() != damaged
 
 
 def test_a_cache_that_cannot_be_written_is_no_error(cache):

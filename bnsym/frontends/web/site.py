@@ -74,7 +74,7 @@ def _publish(assets: Path, folder: Path) -> None:
     index, paths = _index(), sorted(assets.iterdir())
     digest = hashlib.sha256(b"".join([index.template.encode(), *(path.read_bytes() for path in paths)]))
     name = f"bnsym-{digest.hexdigest()[:12]}"
-    shutil.copytree(assets, folder / name, dirs_exist_ok=True)
+    shutil.copytree(assets, folder / name, copy_function=shutil.copyfile, dirs_exist_ok=True)
     listing = {"folder": name, "files": [path.name for path in paths]}
     worker = (_CLIENT / "service-worker.js").read_text("utf-8")
     files.write(folder / "service-worker.js", f"const site = {json.dumps(listing)};\n{worker}")

@@ -2,8 +2,10 @@
 
 import json
 import re
+import signal
 import subprocess
 from urllib.parse import quote
+from urllib.request import urlopen
 
 import pytest
 
@@ -54,6 +56,16 @@ def on_the_command_line(sheet, *options):
 def test_a_build_replaces_an_older_one_and_nothing_else(site):
     names = sorted(re.sub(r"-[0-9a-f]{12}", "", path.name) for path in site.iterdir())
     assert names == ["bnsym", "index.html", "notes.txt", "service-worker.js"]
+
+
+def test_the_command_serves_the_page_on_loopback_until_it_is_interrupted(site):
+    with subprocess.Popen(["bnsym", "web", "--port", "0"], stderr=subprocess.PIPE, text=True) as command:
+        try:
+            with urlopen(re.search(r"http://127\.0\.0\.1:\d+/", command.stderr.readline())[0]) as response:
+                assert response.read() == (site / "index.html").read_bytes()
+        finally:
+            command.send_signal(signal.SIGINT)
+    assert command.returncode == 0
 
 
 def test_a_solved_example_needs_no_script(visit):
