@@ -27,7 +27,8 @@ PROOF = "A -> B -> C\nA _|_ C | B"
 # From the key to the frame that shows the new solutions.
 STOPWATCH = """() => { window.took = new Promise((resolve) => addEventListener("keydown", (key) => {
   const shown = () => requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - key.timeStamp)));
-  new MutationObserver(shown).observe(document.getElementById("solved"), { childList: true });
+  const changed = () => document.body.dataset.state === "solved" && shown();
+  new MutationObserver(changed).observe(document.body, { attributeFilter: ["data-state"] });
 }, { once: true, capture: true })); }"""
 
 
@@ -46,12 +47,13 @@ def first_visit(browser, url):
 
 
 def edits(page, name):
-    """Milliseconds for each of five keystrokes. Whatever is typed, the whole sheet is solved again."""
+    """Milliseconds for each of five keystrokes. Each renames the sheet, and has all of it solved again."""
     page.select_option("#sheets", name)
     solved(page)
     page.locator(".cm-content").focus()
-    page.keyboard.press("Control+End")
-    for key in "#edit":
+    for key in ("Control+Home", "End", "ArrowLeft"):
+        page.keyboard.press(key)
+    for key in "edits":
         page.evaluate(STOPWATCH)
         page.keyboard.press(key)
         yield page.evaluate("window.took")

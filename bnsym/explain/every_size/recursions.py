@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from bnsym.document import maths
 from bnsym.document.blocks import Block, Steps, Text
@@ -25,6 +26,12 @@ BESIDE_NUMBERS: proofs.Levels = {**_USUAL, "chain": "full", "product": "full"}
 
 def derivation(case: ProvedCase, detail: Detail, levels: proofs.Levels = _USUAL) -> Derivation:
     return lines.derivation(case, detail, levels if detail != "full" else proofs.EVERY_MOVE, tables=False)
+
+
+@lru_cache(maxsize=16)
+def in_brief(case: ProvedCase) -> Derivation:
+    """A question, its verdict and its working each quote it."""
+    return derivation(case, "brief")
 
 
 def short(chain: HiddenChain, term: Term) -> Term:
@@ -51,7 +58,7 @@ def from_its_name(case: ProvedCase, detail: Detail, levels: proofs.Levels = _USU
 
 def result(chain: HiddenChain, case: ProvedCase) -> Math:
     """The recursion itself, from α or β to its neighbour."""
-    told = from_its_name(case, "brief")
+    told = lines.from_its_name(in_brief(case))
     return maths.row(show(short(chain, told[0].term)), EQUALS, show(short(chain, told[-1].term)))
 
 

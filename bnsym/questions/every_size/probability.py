@@ -138,7 +138,7 @@ class ByRecursions(_OverRanges):
         case = self._cases[0]
         if not self._lemmas:
             return self._stated(self._cases)
-        told = recursions.derivation(case, "brief").lines
+        told = recursions.in_brief(case).lines
         result = maths.row(show(told[0].term), EQUALS, show(recursions.short(self.chain, told[-1].term)))
         definitions = series(map(self._definition, self._lemmas.values()))
         return say("With {}, for {}, {}.", definitions, self.in_case(case.pieces.cut), result)
@@ -184,7 +184,7 @@ class ByRecursions(_OverRanges):
         return self.record(cases=case_records(self._cases), recursions=lemmas)
 
     def _definition(self, cases: Sequence[ProvedCase]) -> maths.Math:
-        return recursions.definition(self.chain, recursions.derivation(cases[0], "brief").definitions[0])
+        return recursions.definition(self.chain, recursions.in_brief(cases[0]).definitions[0])
 
     def _stated(self, cases: Sequence[ProvedCase]) -> Text:
         recursion = say("For {}, {}.", self.in_case(cases[0].pieces.cut), recursions.result(self.chain, cases[0]))

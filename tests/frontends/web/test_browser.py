@@ -118,6 +118,18 @@ def test_typing_gives_solutions_colours_completions_and_errors(visit, server):
     expect(page.locator("#error")).to_be_hidden()
 
 
+def test_edits_leave_the_solutions_that_a_fresh_page_would_have(visit):
+    page = visit(link("A -> B -> C\njoint\nA _|_ C | B\nblanket B"))
+    solved(page).locator("summary").first.click()
+    for keys in (["Control+End", "Enter", *"parents B"], ["ArrowUp", "Control+Shift+k"], ["Control+z"]):
+        page.locator(".cm-content").focus()
+        for key in keys:
+            page.keyboard.press(key)
+        shown = solved(page).text_content()
+        assert shown == solved(visit(link(sheet_of(page)))).text_content()
+    assert page.locator("#solved details:not([open])").count() == 1
+
+
 def test_large_libraries_are_fetched_when_needed_and_the_page_then_works_offline(visit, server):
     page = visit(service_workers="block")
     solved(page)

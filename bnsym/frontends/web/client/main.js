@@ -11,7 +11,7 @@ import * as sheets from "./sheets.js";
 import * as solutions from "./solutions.js";
 import * as store from "./store.js";
 
-const PAUSE = 40; // ms after a keystroke
+const PAUSE = 15; // ms after a keystroke
 const TYPING = 700; // ms in which a mistake is taken for a line that is not finished
 const data = JSON.parse(byId("data").textContent);
 const tabs = [...document.querySelectorAll("[role=tab]")];

@@ -45,6 +45,7 @@ async function start() {
     },
   });
   pyodide.pyimport("bnsym.frontends.web.page.libraries").fetch_when_needed(Object.keys(LIBRARIES));
+  pyodide.pyimport("gc").set_threshold(100_000); // terms are trees, so a search for cycles finds next to nothing
   reply = pyodide.pyimport("bnsym.frontends.web.page").reply;
 }
 
