@@ -195,3 +195,11 @@ def test_the_length_of_the_entries_counts_against_an_exact_fraction_and_not_agai
             answer.to("json")
     with pytest.raises(LimitError, match="as an exact fraction is too large"):
         long.ask("likeliest | +X11_11")
+
+
+def test_a_claim_about_an_undirected_grid_is_refused_unless_its_conditions_cut_it_down():
+    lines = (f"X{i}_{j} -- X{i}_{j + 1}; X{j}_{i} -- X{j + 1}_{i}" for i in range(15) for j in range(14))
+    net = bnsym.parse("\n".join(lines))
+    assert not net.ask("P(X0_0 | X0_1, X1_0) = 2 P(X0_0 | X0_1, X1_0, X9_9)?")
+    with pytest.raises(LimitError, match="table entries to work through"):
+        net.ask("check P(X14_14 | X0_0) = sum[X7_0] P(X14_14 | X7_0) P(X7_0)")

@@ -72,8 +72,8 @@ class DeclaredValues:
     A term that is undefined raises a ZeroDivisionError, which is `Impossible` if a condition is to blame.
     """
 
-    def __init__(self, network: Network) -> None:
-        self.network = network
+    def __init__(self, network: Network, work: Limit | None = None) -> None:
+        self.network, self._limit, self._work = network, work, 0
         self._probability = cache(self._infer)
 
     def of(self, term: Term, at: Setting) -> Exact:
@@ -152,7 +152,11 @@ class DeclaredValues:
             row = tables.row(network, v, tuple(states[u] for u in network.parents[v]))
             return as_term(row[network.states[v].index(states[v])])
         try:
-            (value,) = Inference(network, p.event, p.given).values
+            inference = Inference(network, p.event, p.given)
+            if self._limit:
+                self._work += inference.numerator.work
+                self._limit.enforce(self._work, "this claim", _FIX)
+            (value,) = inference.values
         except ImpossibleEvidence:
             value = None
         if value is None:

@@ -103,7 +103,8 @@ def _difference(
     for name in network.potentials:
         scope, entries = _table(network, name, weights)
         filled.set_potential(name, Potential(scope, tuple(entries)))
-    values, (left, right) = DeclaredValues(filled), (with_numbers(side, symbols) for side in sides)
+    values = DeclaredValues(filled, limits.CLAIM_WORK)  # it is done again for each value that is put back to 1
+    left, right = (with_numbers(side, symbols) for side in sides)
     return next((at for at in settings if not values.are_equal(left, right, at)), None)
 
 
