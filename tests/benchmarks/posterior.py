@@ -5,6 +5,7 @@ import itertools
 import random
 import statistics
 import time
+from importlib import import_module
 
 import pyagrum
 
@@ -13,6 +14,7 @@ from bnsym.limits import LimitError
 from tests.benchmarks.harness import agree, models, sampled, to_agrum
 
 QUESTIONS, WARM_UP = 30, 6
+LOADED_FIRST = ("bnsym.inference.floats", "bnsym.inference.large_factors", "flint")  # as pyAgrum is
 IN_FRACTIONS = ("asia", "insurance", "alarm", "hailfinder", "hepar2", "win95pts", "andes", "pigs", "water", "munin")
 
 
@@ -66,6 +68,8 @@ def exact(answer):
 
 
 def measure(folder, seed):
+    for module in LOADED_FIRST:
+        import_module(module)
     floats, fractions, refused = {}, {}, []
     for name, path, model in models(folder):
         asked = list(itertools.islice(questions(model, random.Random(seed)), WARM_UP + QUESTIONS))

@@ -165,6 +165,14 @@ def test_large_factors_of_floats(in_floats):
     assert inference.near() == pytest.approx(inference.values, rel=1e-13)
 
 
+def test_marginals_go_node_by_node_where_the_whole_is_too_wide():
+    pairs = [(a, b) for a in range(26) for b in range(a)]
+    roots = "".join(f"P(R{i}) = 0.3\n" for i in range(26))
+    both = "".join(f"R{a}, R{b} -> C{a}_{b}; C{a}_{b} = R{a} and R{b}\n" for a, b in pairs)
+    found = bnsym.parse(both + roots).marginals({"R0": True})
+    assert [found[v]["true"] for v in ("C1_0", "C2_1")] == pytest.approx([0.3, 0.09])
+
+
 def test_a_grid_is_swept_from_one_side():
     side = 15
     cells = [(r, c) for r in range(side) for c in range(side)]
