@@ -29,7 +29,7 @@ from bnsym.render.text.terminal import plain
 T = TypeVar("T")
 
 # MathML does not break lines, so whatever is wide is set for three widths, and page.css shows the one that fits.
-WIDTHS = {"wide": 730.0, "medium": 490.0, "narrow": 284.0}
+WIDTHS = {"wide": 730.0, "medium": 490.0, "narrow": 264.0}
 RULER = Metrics(17 * 1.03)
 WIDEST_ASIDE = 190  # pt
 _PAGE = """<!doctype html>

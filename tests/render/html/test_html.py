@@ -27,7 +27,11 @@ def page(browser):
     assert requests == []
 
 
-@pytest.mark.parametrize("sample", [samples.textbook, samples.excessive, lambda: samples.example(samples.EXAMPLES[-2])])
+def example(name):
+    return lambda: samples.example(samples.EXAMPLES[0].with_stem(name))
+
+
+@pytest.mark.parametrize("sample", [samples.textbook, samples.excessive, *map(example, ["trios", "undirected"])])
 def test_the_page_fits_a_phone_a_tablet_and_a_desk(page, sample):
     page.set_content(render(sample(), "html", Options()))
     page.evaluate("document.querySelectorAll('details').forEach(details => details.open = true)")
