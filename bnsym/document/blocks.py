@@ -116,7 +116,7 @@ class Figure(NamedTuple):
     part_of: "Figure | None" = None  # a figure with at least these nodes and edges, whose layout this one takes
     factors: Collection[str] = ()  # those of the nodes that are factors, and are drawn as squares
     shading: str = ""  # what the shaded nodes are, for the legend, if not just observed
-    highlights: str = ""  # what the highlighted edges are, for the legend, if it can say more than "path"
+    highlights: str | None = ""  # what the highlighted edges are, if not just a path; None if the caption says it
     labels: Mapping[str, Math] = {}  # for the nodes that are no variables
     bare: Collection[str] = ()  # drawn with no rim, as a heading is
     arrows: Sequence[NumberedArrow] = ()

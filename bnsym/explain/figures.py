@@ -104,7 +104,7 @@ def captioned(figure: Figure, caption: Text | str) -> Figure:
     return figure._replace(caption=say("{}{}{}", caption, gap if figure.caption else "", list(figure.caption)))
 
 
-def highlighting(figure: Figure, pairs: Iterable[tuple[str, str]], meaning: str) -> Figure:
+def highlighting(figure: Figure, pairs: Iterable[tuple[str, str]], meaning: str | None) -> Figure:
     """The edges that join these pairs stand out, whichever way they point."""
     lit = set(map(frozenset, pairs))
     edges = [edge._replace(style="highlighted") if frozenset(edge[:2]) in lit else edge for edge in figure.edges]

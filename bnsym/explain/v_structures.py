@@ -19,7 +19,7 @@ CRITERION = (
     "skeleton and the same v-structures. The skeleton is the graph without its arrowheads. A v-structure, or "
     "immorality, is a collider whose two parents are not adjacent."
 )
-_MOST_SHIELDED = 3
+_MOST_SHIELDED, MOST_NAMED = 3, 3
 
 
 def states_criterion(options: Options) -> bool:
@@ -34,6 +34,14 @@ def v_structure(a: str, child: str, b: str) -> Math:
 
 def first(network: Network, most: int) -> list[Math]:
     return [v_structure(*trio) for trio in itertools.islice(moral.v_structures(network.dag, network.dag.order), most)]
+
+
+def in_common(network: Network) -> Text:
+    """What it shares with an equivalent network that has some v-structure. A few are named."""
+    trios = first(network, MOST_NAMED + 1)
+    if len(trios) > MOST_NAMED:
+        return say("the same v-structures")
+    return say("the same {}, {}", agree(len(trios), "v-structure"), series(trios))
 
 
 def arrows(network: Network, unless_in: Network | None = None) -> list[tuple[str, str]]:

@@ -10,7 +10,7 @@ from bnsym.document.blocks import Block, Paragraph, Text
 from bnsym.document.findings import EquivalenceCriterion, Finding
 from bnsym.document.maths import arrow, in_natural_order
 from bnsym.document.options import Options
-from bnsym.document.wording import agree, nodes, paragraph, say, series
+from bnsym.document.wording import nodes, paragraph, say, series
 from bnsym.explain import listing, v_structures
 from bnsym.explain.paths import undirected_edge
 from bnsym.explain.v_structures import v_structure
@@ -22,29 +22,24 @@ from bnsym.questions.shared import several_networks
 from bnsym.questions.shared.equivalence_classes import EquivalenceClasses
 from bnsym.questions.shared.two_networks import NetworkComparison, other_network, separation_of
 
-_MOST_NAMED = 3  # v-structures in the verdict
-
 
 class Equivalent(NetworkComparison):
     kind = "equivalent"
 
     def __init__(self, network: Network, other: Network) -> None:
         super().__init__(network, other)
-        self._cause: Text = []
         if difference := next(self._differences(), None):
-            self.statement, self._cause = difference
+            self.statement, self.cause = difference
 
     def question(self) -> Text:
         return say("Is {} Markov equivalent to {}?", *self.names)
 
     def reason(self) -> Text:
         if self.statement:
-            return self._cause
-        trios = v_structures.first(self.network, _MOST_NAMED + 1)
-        same = say("the same v-structures" if trios else "neither has a v-structure")
-        if 0 < len(trios) <= _MOST_NAMED:
-            same = say("the same {}, {}", agree(len(trios), "v-structure"), series(trios))
-        return say("They have the same skeleton{} and {}.", "" if trios else ",", same)
+            return self.cause
+        if not v_structures.first(self.network, 1):
+            return say("They have the same skeleton, and neither has a v-structure.")
+        return say("They have the same skeleton and {}.", v_structures.in_common(self.network))
 
     def working(self, options: Options) -> Iterable[Block]:
         if v_structures.states_criterion(options):
@@ -79,21 +74,21 @@ class Equivalent(NetworkComparison):
         yield paragraph(template, "both " if len(turned) == 2 else "", arrows, *self.names)
         skeleton = itertools.starmap(undirected_edge, listing.sorted_sets(self.network.dag.edges))
         yield paragraph("The skeleton of both is {}.", series(skeleton, most=most))
-        if len(trios := v_structures.first(self.network, most + 1)) > _MOST_NAMED:
+        if len(trios := v_structures.first(self.network, most + 1)) > v_structures.MOST_NAMED:
             are = "include" if len(trios) > most else "are"
             yield paragraph("The v-structures of both {} {}.", are, series(trios[:most], most=most))
 
     def _differences(self) -> Iterator[tuple[Independence, Text]]:
         """Two nodes that are not adjacent have a separator, and a minimal one has no common child of theirs."""
         turns = list(itertools.permutations(self._both))
-        for (name, has), (_, lacks) in turns:
+        for (name, has), (other, lacks) in turns:
             if edge := equivalence.missing_edge(has.dag, lacks.dag):
-                cause = say("The skeletons differ: {} are adjacent only in {}.", nodes(in_natural_order(edge)), name)
-                yield separation_of(lacks.dag, *edge), cause
-        for (name, has), (_, lacks) in turns:
+                template = "The skeletons differ: {} are adjacent in {}, but not in {}."
+                yield separation_of(lacks.dag, *edge), say(template, nodes(in_natural_order(edge)), name, other)
+        for (name, has), (other, lacks) in turns:
             if trio := equivalence.missing_v_structure(has.dag, lacks.dag):
-                cause = say("The skeletons agree, but only {} has the v-structure {}.", name, v_structure(*trio))
-                yield separation_of(has.dag, trio[0], trio[2]), cause
+                template = "The skeletons agree, but {} is a v-structure in {}, and not in {}."
+                yield separation_of(has.dag, trio[0], trio[2]), say(template, v_structure(*trio), name, other)
 
 
 ABOUT = About(

@@ -8,8 +8,8 @@ from bnsym.answers.answer import About, Answer, Scope
 from bnsym.document.blocks import Block, Paragraph, Text
 from bnsym.document.maths import arrow
 from bnsym.document.options import Options
-from bnsym.document.wording import agree, continued, paragraph, say, series
-from bnsym.explain import listing, separations
+from bnsym.document.wording import agree, continued, join, paragraph, say, series
+from bnsym.explain import listing, separations, v_structures
 from bnsym.explain.reasons import conjunction
 from bnsym.explain.v_structures import v_structure
 from bnsym.graphs import equivalence, imaps, moral
@@ -37,7 +37,7 @@ class ImapFor(NetworkComparison):
         self.spare: list[tuple[str, str]] = []  # the edges that an I-map does not need
         for v, needed in imaps.boundaries(other.dag, dag.order):
             if not needed.issubset(dag.parents[v]):
-                self.statement, self._cause = next(self._local_faults(), (self._failure(v), []))
+                self.statement, self.cause = next(self._local_faults(), (self._failure(v), []))
                 self.spare = []
                 return
             self.spare += [(p, v) for p in reversed(dag.parents[v]) if p not in needed]
@@ -50,7 +50,7 @@ class ImapFor(NetworkComparison):
         if not self.statement:
             return self._by_the_edges() or self._by_the_statements()
         claim, fails = separations.stated(self.network, self.statement), continued(self.why_it_fails(self.statement))
-        return say("{}{} asserts {}, but {}", self._cause, "So it" if self._cause else "It", claim, fails)
+        return join(" ", filter(None, [self.cause, say("It asserts {}, but {}", claim, fails)]))
 
     def working(self, options: Options) -> Iterable[Block]:
         if self.statement and options.detail != "brief":
@@ -93,10 +93,11 @@ class ImapFor(NetworkComparison):
     def _by_the_edges(self) -> Text:
         mine, theirs = self.names
         if self._is_perfect:
-            template = (
-                "It has the same skeleton and v-structures as {}, and so the same independences: it is a perfect map."
-            )
-            return say(template, theirs)
+            same = say("neither has a v-structure")
+            if v_structures.first(self.other, 1):
+                same = v_structures.in_common(self.other)
+            template = "It has the same skeleton as {}, and {}. So it has the same independences: it is a perfect map."
+            return say(template, theirs, same)
         if not any(self._statements()):
             return say("Every two nodes of {} are adjacent, so it claims no independence.", mine)
         if set(self.other.dag.edges) <= set(self.network.dag.edges):
@@ -123,9 +124,9 @@ class ImapFor(NetworkComparison):
         """An edge that it lacks, or a v-structure that only one has. A minimal separator has no common child."""
         theirs, dag, other = self.names[1], self.network.dag, self.other.dag
         if edge := equivalence.missing_edge(other, dag):
-            yield separation_of(dag, *edge), say("It lacks the edge {}. ", arrow(*edge))
+            yield separation_of(dag, *edge), say("It lacks the edge {}.", arrow(*edge))
         adjacent, also_adjacent = equivalence.neighbours(dag), equivalence.neighbours(other)
-        gained, lost = "It has the v-structure {}, which {} lacks. ", "It lacks the v-structure {}, which {} has. "
+        gained, lost = "It has the v-structure {}, which {} lacks.", "It lacks the v-structure {}, which {} has."
         for template, has, lacks in ((gained, dag, other), (lost, other, dag)):
             for a, child, b in moral.v_structures(has, has.order):
                 is_a_path = b not in adjacent[a] and {a, b} <= also_adjacent[child]

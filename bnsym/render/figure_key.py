@@ -36,7 +36,7 @@ def marks(members: Iterable[object]) -> dict[str, str]:
     for figure in members:
         if isinstance(figure, Figure):
             found |= {mark for mark in meanings if getattr(figure, mark, ())}
-            found |= {edge.style for edge in figure.edges}
+            found |= {edge.style for edge in figure.edges} - ({"highlighted"} if figure.highlights is None else set())
             found |= {"cut" if edge.directed else "added" for edge in figure.edges if edge.style == "dashed"}
             if figure.shading:
                 meanings["observed"] = figure.shading

@@ -8,13 +8,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from bnsym.document.blocks import Block, Figure, Gallery, Paragraph, Strong, Text
 from bnsym.document.findings import EquivalenceCriterion, Finding
 from bnsym.document.options import Options
-from bnsym.document.wording import join, paragraph, say, series
+from bnsym.document.wording import agree, join, paragraph, say, series
 from bnsym.explain import constant_nodes, listing, v_structures
 from bnsym.explain.figures import highlighting, undirected
 from bnsym.explain.paths import undirected_edge
 from bnsym.model.network import Network
 from bnsym.questions.shared.several_networks import SeveralNetworks, in_words
-from bnsym.questions.shared.two_networks import Compare, NetworkComparison
+from bnsym.questions.shared.two_networks import Compare
 
 _MOST_CONTRASTED = 3  # classes, past which only the table tells them apart
 _MOST_LISTED = 12  # edges or v-structures in a cell
@@ -62,25 +62,43 @@ class EquivalenceClasses(SeveralNetworks):
         return f"{groups[0]} are equivalent" + "".join(f"; so are {group}" for group in groups[1:]) + "."
 
     def _argument(self, options: Options) -> Iterator[Block]:
-        pairs = itertools.combinations((members[0] for members in self._classes), 2)
-        for first, second in pairs if len(self._classes) <= _MOST_CONTRASTED else ():
-            yield _contrast(self._equivalent(second, first), options)
+        are_few = len(self._classes) <= _MOST_CONTRASTED
+        for first, second in itertools.combinations(self._classes, 2) if are_few else ():
+            yield self._contrast(second, first, options)
         if options.detail != "brief" and self._are_drawn:
-            yield Gallery(list(self._skeletons()))
-        if options.detail != "brief" or len(self._classes) > _MOST_CONTRASTED:
+            yield Gallery(list(self._panels()))
+        if options.detail == "full" or not are_few or (options.detail == "normal" and not self._are_drawn):
             rows = (self._row(network, listing.most(_MOST_LISTED, options)) for network in self.networks)
             yield from listing.table(["Graph", "Skeleton", "V-structures"], rows, options)
         if options.detail != "brief" and (shielded := v_structures.shielded(self.networks)):
             yield Paragraph(shielded)
         yield from constant_nodes.remark(self.network, ignored=False)
 
-    def _skeletons(self) -> Iterator[Figure]:
-        """One for each class, with arrows only on its v-structures."""
+    def _contrast(self, these: Sequence[Network], those: Sequence[Network], options: Options) -> Paragraph:
+        """Skeletons, v-structures and independences belong to a whole class. Paths belong to one graph."""
+        pair = whole = self._equivalent(these[0], those[0])
+        verb = "is"
+        if not any(network.is_undirected for network in (*these, *those)):
+            whole, verb = self._equivalent(_as_one(these), _as_one(those)), agree(len(these), "is", "are")
+        text = say("{} {} not equivalent to {}. {}", whole.names[0], verb, whole.names[1], whole.reason())
+        if options.detail == "brief" or not (statement := pair.statement):
+            return Paragraph(text)
+        why = [pair.why_it_holds(statement), pair.why_it_fails(statement)] if options.detail == "full" else []
+        return paragraph("{} For example, {}", text, join(" ", [whole.difference(statement), *why]))
+
+    def _panels(self) -> Iterator[Figure]:
+        """Each distinct skeleton, and then the v-structures of the graphs that their skeleton does not set apart."""
         figures = dict(zip((network.name for network in self.networks), self._figures()))
+        sharing: dict[frozenset[frozenset[str]], list[str]] = {}
+        for network in self.networks:
+            sharing.setdefault(_skeleton(network), []).append(network.name)
+        for names in sharing.values():
+            yield undirected(figures[names[0]])._replace(caption=say("Skeleton of {}", series(names)))
         for (network, *_), names in zip(self._classes, self.classes):
-            arrows = v_structures.arrows(network)
-            skeleton = highlighting(undirected(figures[network.name], keeping=arrows), arrows, "v-structures")
-            yield skeleton._replace(caption=say("Skeleton of {}", series(names)))
+            if len(sharing[_skeleton(network)]) > 1 and (arrows := v_structures.arrows(network)):
+                marked = highlighting(undirected(figures[network.name], keeping=arrows), arrows, meaning=None)
+                what = agree(len(v_structures.first(network, 2)), "V-structure")
+                yield marked._replace(caption=say("{} of {}", what, series(names)))
 
     def _row(self, network: Network, most: int) -> listing.TableRow:
         own, first = _skeleton(network), _skeleton(self.network)
@@ -97,16 +115,15 @@ class EquivalenceClasses(SeveralNetworks):
         return [network.name, skeleton, join(", ", shown) or "none"]
 
 
-def _contrast(pair: NetworkComparison, options: Options) -> Paragraph:
-    text = say("{} is not equivalent to {}. {}", *pair.names, pair.reason())
-    if options.detail == "brief" or not pair.statement:
-        return Paragraph(text)
-    why = [pair.why_it_holds(pair.statement), pair.why_it_fails(pair.statement)] if options.detail == "full" else []
-    return paragraph("{} For example, {}", text, join(" ", [pair.difference(pair.statement), *why]))
+def _as_one(members: Sequence[Network]) -> Network:
+    """The first of a class, under the names of them all."""
+    network = members[0].copy()
+    network.name = in_words([member.name for member in members])
+    return network
 
 
-def _skeleton(network: Network) -> set[frozenset[str]]:
-    return set(map(frozenset, network.edges))
+def _skeleton(network: Network) -> frozenset[frozenset[str]]:
+    return frozenset(map(frozenset, network.edges))
 
 
 def _edges(pairs: Iterable[Iterable[str]], most: int) -> Text:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from bnsym.document.blocks import Block, Figure, Items, Strong, Text
 from bnsym.document.options import Options
-from bnsym.document.wording import agree, join, say, series
+from bnsym.document.wording import agree, join, paragraph, say, series
 from bnsym.explain import constant_nodes, v_structures
 from bnsym.explain.figures import highlighting
 from bnsym.model.network import Network
@@ -57,16 +57,18 @@ class MapGrades(SeveralNetworks):
         return say(template, self.network.name, self.network.name)
 
     def _argument(self, options: Options) -> Iterator[Block]:
-        yield Items([say("{} {}", Strong(f"{name}:"), join(" ", self._reasons(name, options))) for name in self.grades])
+        for name, claim in self._claims.items():
+            yield paragraph("{} {}", Strong(f"{name}:"), join(" ", filter(None, self._reasons(name, options))))
+            if claim.statement and options.detail != "brief":
+                yield Items([claim.why_it_holds(claim.statement), claim.why_it_fails(claim.statement)])
         yield from constant_nodes.remark(self.network, ignored=False)
 
     def _reasons(self, name: str, options: Options) -> Iterator[Text]:
         claim = self._claims[name]
-        yield claim.reason()
+        yield claim.cause if claim.statement and options.detail != "brief" else claim.reason()
         if claim.statement:
-            yield say("It is not an I-map, and so not a perfect map either.")
-            if options.detail == "full":
-                yield claim.why_it_holds(claim.statement)
+            because = say(".") if options.detail == "brief" else say(", because {}", claim.difference(claim.statement))
+            yield say("It is not an I-map, and so not a perfect map{}", because)
         elif lost := self._converses[name].statement:
             yield say("So it is an I-map. It is not perfect, as {}", claim.difference(lost))
         elif claim.network.is_undirected or self.network.is_undirected:

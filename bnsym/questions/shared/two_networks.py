@@ -32,6 +32,7 @@ class NetworkComparison(Answer):
     def __init__(self, network: Network, other: Network) -> None:
         self.network, self.other = network, other
         self.names = (_name(network), other.name if other.name != network.name else f"the earlier {other.name}")
+        self.cause: Text = []  # the edge or v-structure that `statement` comes from, if there is one
         self._both = list(zip(self.names, (network, other)))
 
     @property

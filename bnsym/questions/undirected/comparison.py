@@ -73,7 +73,8 @@ class MixedImapFor(MixedComparison):
     def __init__(self, network: Network, other: Network) -> None:
         super().__init__(network, other)
         self._excess = next(_excesses(*self._both), None)
-        self.statement = self._excess.statement if self._excess else None
+        if self._excess:
+            self.statement, self.cause = self._excess
         needed = set(map(frozenset, _needed_edges(network, other)))
         self.spare = [] if self._excess else [edge for edge in network.edges if frozenset(edge) not in needed]
 
