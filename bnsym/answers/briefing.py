@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 
 from bnsym import trees
 from bnsym.answers.worked_question import WorkedQuestion
-from bnsym.document.blocks import Block, Figure, Paragraph
-from bnsym.document.maths import Numeral, Variable
+from bnsym.document.blocks import Block, Figure, Paragraph, Text
+from bnsym.document.maths import Numeral, Outcome, Variable
 from bnsym.document.options import Options
-from bnsym.document.wording import paragraph
+from bnsym.document.wording import paragraph, say
 from bnsym.explain import givens
 from bnsym.explain.figures import LARGEST_DRAWN, WHOLE, captioned
 from bnsym.kernel.terms import Index, State, Symbol
@@ -39,6 +39,7 @@ class Briefing:
         self._symbols: list[Block] = []
         self._has_states = False  # whether they have been given
         self._opens_exercise = False
+        self._has_prose = False
         self._cases: Sequence[Block] = ()  # as they were last stated
         self._has_estimates = options.questions_only  # whether the reader has the learnt tables, or has to find them
         self._are_estimates_new = False  # since the reader was last told to use any
@@ -46,6 +47,10 @@ class Briefing:
     def begin_exercise(self) -> None:
         """Each exercise has its figure."""
         self._opens_exercise = True
+
+    def after_prose(self) -> None:
+        """The user's own words introduce the first network."""
+        self._has_prose = True
 
     def before(self, answer: WorkedQuestion) -> list[Block]:
         blocks = self._givens(answer)
@@ -104,10 +109,25 @@ class Briefing:
         if self._is_stated(network):
             opening, graph = givens.graph(network, self._first or self._opens_exercise, with_states)
             is_introduced = self._opens_exercise or bool(answer.part.wording and network.name)
-            if is_introduced and isinstance(graph, Figure) and not (network.hidden or with_states):
-                return [captioned(graph, network.name) if network.name else graph]
-            return [opening, graph]
+            is_long = givens.is_drawn_with_dots(network)  # its opening also gives its size
+            is_introduced |= self._first and self._has_prose and not is_long
+            if not (is_introduced and isinstance(graph, Figure)) or (is_long and (network.hidden or with_states)):
+                return [opening, graph]
+            facts = (givens.states if with_states else givens.hidden)(network, network.dag.order)
+            facts += self._notation(answer) if with_states else []
+            return [*([Paragraph(facts)] if facts else []), captioned(graph, network.name) if network.name else graph]
         return [] if self._first else givens.graph_in_words(network)
+
+    def _notation(self, answer: WorkedQuestion) -> Text:
+        """What a sign such as +e means, where no table will show it."""
+        from bnsym.render.notation import Notation
+
+        network = answer.network
+        signed = (p for p in _pieces(answer) if isinstance(p, State) and network.states[p.var] == ("true", "false"))
+        state = next(signed, None)
+        if state is None or network.tables or Notation.of(self.options.notation).states != "signs":
+            return []
+        return say(" We write {} when {} is {}.", state, Variable(state.var), Outcome(*state))
 
     def _is_stated(self, network: Network) -> bool:
         is_drawn = network.is_open or len(network.parents) <= WHOLE or givens.is_drawn_with_dots(network)

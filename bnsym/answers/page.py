@@ -40,6 +40,8 @@ class Page:
             yield _prose(text, network, None)._replace(role="remark")
             return
         self._follows_an_answer = False
+        if not key_only:
+            self._briefing.after_prose()
         self._waiting.append(_prose(text, network, self._upcoming()))
 
     def exercise(self, title: str, network: Network, answers: Sequence[WorkedQuestion], whole: bool) -> list[Section]:
@@ -96,7 +98,7 @@ class Page:
             return _placed(posed(answer, options), part, options.slides)
         options = options._replace(earlier=self._citations.open_to(answer, part))
         section = posed(answer, options)
-        if part.letter:
+        if part.letter or _is_a_bare_formula(section):
             section = _set_off(section)
         if self._upcoming():
             self._citations.add(answer, part, answer.findings(options))
@@ -151,6 +153,12 @@ def _says_what_was_asked(section: Section) -> bool:
     """As P(+d | +t) = 0.15 does, and a yes or a no does not."""
     first = section.verdict[0] if section.verdict else None
     return isinstance(first, Row) and any(item in (EQUALS, Sign("≈")) for item in first.items)
+
+
+def _is_a_bare_formula(section: Section) -> bool:
+    """Such as P(t | +e) ∝ …, which under a heading might be taken for more of the question."""
+    first = section.verdict[0] if section.verdict else None
+    return isinstance(first, Row) and Sign("∝") in first.items
 
 
 def _set_off(section: Section) -> Section:

@@ -1,13 +1,13 @@
 """Answers and prose, put together as one document."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import takewhile
 from typing import NamedTuple, TypeAlias
 
 from bnsym.answers.outline import SheetPart
 from bnsym.answers.worked_question import WorkedQuestion
-from bnsym.document.blocks import Document, Section, Vocabulary
+from bnsym.document.blocks import Document, Figure, Section, Vocabulary
 from bnsym.document.options import DETAILS, OUTPUTS, Options
 from bnsym.errors import BnsymError
 from bnsym.kernel.records import node
@@ -106,9 +106,9 @@ class Sheet(NamedTuple):
 
     def _document(self, options: Options) -> Document:
         """Several questions with no working between them are a list, and need no headings."""
-        sections = list(self.sections(options))
+        sections = _with_their_remarks(self.sections(options), options.slides)
         if options.slides:
-            return Document(self.title, _with_their_remarks(sections))
+            return Document(self.title, sections)
         numbered = [i for i, section in enumerate(sections) if section.question and not section.role]
         is_list = len(numbered) > 1 and not any(sections[i].blocks for i in numbered)
         if is_list and options.first_number and not options.fragment:
@@ -138,11 +138,12 @@ class Sheet(NamedTuple):
             yield answer.vocabulary(), record
 
 
-def _with_their_remarks(sections: list[Section]) -> list[Section]:
-    """On slides, loose prose would open the next question's frame."""
+def _with_their_remarks(sections: Iterable[Section], on_slides: bool) -> list[Section]:
+    """Loose prose would open the next question's frame, or be parted from its solution by the figure beside that."""
     joined: list[Section] = []
     for section in sections:
-        if section.role == "remark" and section.vocabulary is joined[-1].vocabulary:
+        is_remark = section.role == "remark" and section.vocabulary is joined[-1].vocabulary
+        if is_remark and (on_slides or any(isinstance(block, Figure) for block in joined[-1].blocks[:1])):
             joined[-1] = joined[-1]._replace(blocks=[*joined[-1].blocks, *section.blocks])
         else:
             joined.append(section)

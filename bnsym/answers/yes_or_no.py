@@ -34,4 +34,6 @@ class YesOrNo(Answer):
         if not self.part.wording:
             return [Strong(word)]
         in_full = {"Yes.": "holds.", "No.": "does not hold.", "Not in general.": "does not hold in general."}
+        if self.part.opening:  # it has given the answer, and may end in a formula of its own
+            return say("Here {} {}", claim, in_full[word])
         return [claim, " ", Strong(in_full[word])]

@@ -19,6 +19,18 @@ class EquivalenceCriterion(NamedTuple):
 
 
 @node
+class MarkovRule(NamedTuple):
+    """It has been said that a node is independent of these, given its parents."""
+
+    candidates: str
+
+
+@node
+class MemberRanges(NamedTuple):
+    """It has been said what a range of a family's members is."""
+
+
+@node
 class KnownValue(NamedTuple):
     probability: P
     value: Fraction
@@ -66,6 +78,8 @@ Finding: TypeAlias = (
     | LikelihoodMaximum
     | SamplingRule
     | EquivalenceCriterion
+    | MarkovRule
+    | MemberRanges
 )
 
 

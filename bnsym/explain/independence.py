@@ -11,7 +11,7 @@ from bnsym.document.blocks import Block, Text
 from bnsym.document.maths import Variable
 from bnsym.document.options import Options
 from bnsym.document.wording import agree, continued, nodes, paragraph, say, series
-from bnsym.explain import factorization, proofs
+from bnsym.explain import blankets, factorization, proofs
 from bnsym.explain.paths import MOST_LISTED, PATHS_SHOWN, Survey, group, route
 from bnsym.graphs import separation
 from bnsym.kernel.independence import Independence, proved_by
@@ -28,8 +28,8 @@ if TYPE_CHECKING:
 
 _LONGEST_ORDER = 10  # nodes
 _MOST_NAMED = 8  # nodes of a blanket, or parents
-_IS_BLANKET = "{} is the Markov blanket of {}, which shields it from every other node."
-_HAS_BLANKET = "The observed nodes include {}, the Markov blanket of {}."
+_IS_BLANKET = "{} is the Markov blanket of {}: {}. The blanket shields it from every other node."
+_HAS_BLANKET = "The observed nodes include {}, the Markov blanket of {}: {}."
 
 
 class Account:
@@ -135,10 +135,11 @@ class Account:
     def _by_blanket(self) -> Text:
         dag, given = self.network.dag, set(self.claim.given)
         for v, _ in self._single_sides():
-            members = dag.sorted(itertools.chain(*separation.blanket(dag, v)))
+            roles = separation.blanket(dag, v)
+            members = dag.sorted(itertools.chain(*roles))
             if members and given.issuperset(members) and len(members) <= _MOST_NAMED:
                 template = _IS_BLANKET if len(given) == len(members) else _HAS_BLANKET
-                return say(template, maths.set_of(members), Variable(v))
+                return say(template, maths.set_of(members), Variable(v), blankets.by_role(*roles))
         return []
 
     def by_an_earlier_answer(self) -> Text:

@@ -62,6 +62,15 @@ def patterns(network: Network, statements: Sequence[Independence]) -> Iterator[T
             yield say("{} for {}", maths.independent([f"{family}[{letter}]"], y, z), span)
 
 
+def meaning_of_ranges(network: Network, statements: Sequence[Independence]) -> Text:
+    """A clause for the sentence that leads up to the patterns."""
+    family = next(_split(statement.x[0])[0] for statement in statements if _MEMBER.fullmatch(statement.x[0]))
+    a, b = free_letter(network, ("a", "j", "r")), free_letter(network, ("b", "m", "s"))
+    whole, first, last = (maths.Variable(f"{family}[{place}]") for place in (f"{a}..{b}", a, b))
+    is_empty = maths.joined(Sign("<"), [Letter(b), Letter(a)])
+    return say(", writing {} for {}, …, {}, which is empty if {}", whole, first, last, is_empty)
+
+
 def _fitted(sets: Mapping[int, Sequence[str]]) -> Sequence[_Stretch] | None:
     """Runs that give each set at its i. They are read off the set that has the most of them."""
     i = max(sets, key=lambda i: len(_runs(sets[i])))

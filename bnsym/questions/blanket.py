@@ -12,8 +12,8 @@ from bnsym.document.blocks import Block, Display, Items, Text
 from bnsym.document.findings import Factorization, Finding
 from bnsym.document.maths import Variable
 from bnsym.document.options import Options
-from bnsym.document.wording import agree, join, nodes, paragraph, say, series
-from bnsym.explain import factorization, proofs
+from bnsym.document.wording import agree, nodes, paragraph, say, series
+from bnsym.explain import blankets, factorization, proofs
 from bnsym.explain.figures import draw
 from bnsym.explain.paths import COLLIDER, route
 from bnsym.graphs import separation
@@ -39,20 +39,9 @@ class Blanket(Answer):
     def verdict(self, options: Options) -> Text:
         if not self.blanket:
             return say("The blanket is empty: {} has no parents and no children.", Variable(self.node))
-        roles = (
-            (self.parents, "its parent", "its parents"),
-            (self.children, "its child", "its children"),
-            (self.co_parents, "its co-parent", "its co-parents"),
-        )
-        members = [
-            say("{} {}", agree(len(some), one, many), nodes(maths.in_natural_order(some)))
-            for some, one, many in roles
-            if some
-        ]
-        if self.co_parents:
-            members[-1] += say(", which {} a child with it", agree(len(self.co_parents), "shares", "share"))
+        members = blankets.by_role(self.parents, self.children, self.co_parents)
         blanket = say("The Markov blanket of {}", Variable(self.node)) if self.part.wording else say("The blanket")
-        text = say("{} is {}: {}.", blanket, maths.set_of(self.blanket), _in_groups(members))
+        text = say("{} is {}: {}.", blanket, maths.set_of(self.blanket), members)
         if not self.parents or not self.children:
             text = say("{} It has no {}.", text, "children" if self.parents else "parents")
         if options.detail != "brief":
@@ -122,11 +111,6 @@ class Blanket(Answer):
             template = "No {}member can be dropped, because each has an open path to {} given the others:"
             yield paragraph(template, "other " if idle else "", Variable(v))
             yield Items(items)
-
-
-def _in_groups(members: list[Text]) -> Text:
-    *others, last = members
-    return say("{}, and {}", join(", ", others), last) if others else last
 
 
 ABOUT = About("Finds a node's Markov blanket.", usage="blanket B", depends_on_evidence=True)

@@ -9,8 +9,12 @@ from bnsym.document.blocks import Block, Paragraph, Table, Text
 from bnsym.document.maths import Math, Variable
 from bnsym.document.terms import show
 from bnsym.document.wording import agree, cells, count, join, paragraph, say, series
-from bnsym.explain import proofs
-from bnsym.kernel.terms import Call, Definition, Sum, Term
+from bnsym.explain import proofs, separations
+from bnsym.explain.reasons import conjunction
+from bnsym.graphs.separation import separated
+from bnsym.kernel.independence import Independence
+from bnsym.kernel.terms import Call, Definition, P, Sum, Term, factors
+from bnsym.model.network import Network
 from bnsym.provers import factor_meanings
 from bnsym.provers.posterior import NamedFactors, PosteriorProof, left_after
 
@@ -28,16 +32,36 @@ def step_by_step(proof: PosteriorProof) -> Iterator[Block]:
         is_sum = isinstance(each.body, Sum)
         step = say("Sum out {}" if is_sum else "Join on {}", Variable(buckets[done].var))
         meaning: Text = [show(meanings[each.call])] if each.call in meanings else []
-        size = f"{_size(proof, each):,}"
-        rows.append(cells(step, maths.row(show(each.call), maths.EQUALS, show(each.body)), size, meaning))
-        if is_sum:
-            done += 1
-            rows.append(cells("Factors left", _left(named, proof.constant, done), [], []))
+        done += is_sum
+        left = _left(named, proof.constant, done) if is_sum else []
+        factor = maths.row(show(each.call), maths.EQUALS, show(each.body))
+        rows.append(cells(step, factor, meaning, f"{_size(proof, each):,}", left))
+    header = cells("Step", "New factor", "Equals", "Size", "Factors left")
+    columns = [j for j in range(len(header)) if any(row[j] for row in rows)]
+    header, *rows = ([row[j] for j in columns] for row in (header, *rows))
+    yield Table(header, rows, "".join("lllrl"[j] for j in columns))
+    if made[0].call in meanings:
+        yield from _why_a_probability(proof.network, made[0], meanings[made[0].call])
+
+
+def _why_a_probability(network: Network, factor: Definition, meaning: Term) -> Iterator[Block]:
+    """Of a product of tables. The product rule gives each node more conditions than its parents, and they must go."""
+    tables = [each for each in factors(factor.body) if isinstance(each, P)]
+    if not isinstance(meaning, P) or not tables:
+        return
+    dag, known, used = network.dag, [arg.var for arg in meaning.given], []
+    for v in dag.sorted(table.event[0].var for table in tables):
+        if others := [u for u in known if u not in dag.parents[v]]:
+            used.append(Independence([v], others, dag.parents[v]))
+        known.append(v)
+    if all(separated(dag, *claim) for claim in used):
+        since = say(", since {}", conjunction([separations.stated(network, claim) for claim in used])) if used else []
+        yield paragraph("Here {} equals {} by the product rule{}.", _bare(factor.call), show(meaning), since)
+
+
+def two_steps(named: NamedFactors) -> Paragraph:
     template = "{}To eliminate a node, join (multiply) the factors that mention it, and then sum it out."
-    yield paragraph(template, _start(named))
-    columns = 4 if meanings else 3
-    header = cells("Step", "Factor", "Entries", "As a probability")
-    yield Table(header[:columns], [row[:columns] for row in rows], "llrl"[:columns])
+    return paragraph(template, _start(named))
 
 
 def largest_step(proof: PosteriorProof) -> Paragraph:

@@ -181,6 +181,8 @@ class PosteriorSolution:
         proof, result = self.proof, self.result
         in_steps = self.wants_steps and not is_lookup and factor_list.has_room_for_steps(proof)
         yield from self._bayes_rule()
+        if in_steps:
+            yield factor_list.two_steps(proof.top)
         for part, named in [] if is_lookup else self._parts():
             is_nested = self.needs_names and len(named.definitions) <= MOST_NESTED
             yield from self._algebra(part if is_nested else proof.before_summing(part), part is proof.main)

@@ -84,6 +84,8 @@ class IndependenceAnswer(YesOrNo):
         if not self.holds:
             return say("{} {}", self.ruling(claim, "No." if self._contrast(options) else "Not in general."), reason)
         if earlier := self._earlier(options):
+            if self.part.wording and self.part.opening:
+                return say("Here {} holds, {}.", claim, earlier)
             return say("{}, {}.", [claim, " ", Strong("holds")] if self.part.wording else Strong("Yes"), earlier)
         if not self.claimed:
             return say("{} {}", self.ruling(claim, "Yes."), reason)

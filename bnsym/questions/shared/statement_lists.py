@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from typing import ClassVar
 
 from bnsym.answers.answer import Answer
 from bnsym.answers.worked_question import Needs
 from bnsym.document import maths
 from bnsym.document.blocks import Block, Items, Text
-from bnsym.document.findings import Finding
+from bnsym.document.findings import Finding, MarkovRule, MemberRanges
 from bnsym.document.maths import Math, Variable
 from bnsym.document.options import Options
 from bnsym.document.wording import count, join, paragraph, say
@@ -85,11 +86,24 @@ class MarkovProperty(StatementList):
             return say("There are none, as every two nodes share an edge.")
         if self._is_short and not self._has_a_table(options):
             return say("{}: {}.", rule, self._in_a_sentence())
+        if reference := _said(MarkovRule(self.candidates), options):
+            return say("We apply the rule of {} to each node.", reference)
         v, formula = separations.markov_formula(self.network, self.abbreviation)
         return say("{}: {} for each node {}.", rule, formula, v)
 
     def verdict_needs(self, options: Options) -> Needs:
         return "working" if self.statements and self._has_a_table(options) else super().verdict_needs(options)
+
+    def findings(self, options: Options) -> Iterable[Finding]:
+        yield from super().findings(options)
+        if self.statements and not _said(MarkovRule(self.candidates), options):
+            yield MarkovRule(self.candidates)
+        if self._has_a_table(options) and self._patterns:
+            yield MemberRanges()
+
+    @cached_property
+    def _patterns(self) -> list[Text]:
+        return list(member_patterns.patterns(self.network, self.statements)) if self.network.families else []
 
     def _has_a_table(self, options: Options) -> bool:
         return options.detail != "brief" and len(self._covered) <= listing.ROWS[options.detail]
@@ -104,8 +118,11 @@ class MarkovProperty(StatementList):
             if options.detail == "normal" and len(self.order) > _MOST_SPELLED_OUT:
                 header, rows = [header[0], *header[2:]], ([node, *rest] for node, _, *rest in rows)
             yield from listing.table(header, rows, options)
-            if self.network.families and (patterns := list(member_patterns.patterns(self.network, self.statements))):
-                yield paragraph("In short, {}.", join(", and ", patterns))
+            if self._patterns:
+                is_defined = _said(MemberRanges(), options)
+                meaning = [] if is_defined else member_patterns.meaning_of_ranges(self.network, self.statements)
+                yield paragraph("In short{}:", meaning)
+                yield Items(self._patterns)
         if options.detail == "full" and self.statements:
             yield paragraph("Each statement holds because every path is blocked:")
             rows = (row for claim in self.statements for row in blocked_rows(shown(claim), self.network.dag, claim))
@@ -122,6 +139,12 @@ class MarkovProperty(StatementList):
         for place, v in enumerate(self._covered):
             sets = map(maths.set_of, (self._candidates(place), self.network.parents[v]))
             yield [Variable(v), *sets, statements.get(v, "none")]
+
+
+def _said(finding: Finding, options: Options) -> str:
+    """Where, if it was. At full detail a solution stands by itself."""
+    places = (reference for reference, earlier in options.earlier if earlier == finding)
+    return "" if options.detail == "full" else next(places, "")
 
 
 def shown(statement: Independence) -> Math:

@@ -29,12 +29,12 @@ from bnsym.render.latex.parts import AROUND_DISPLAY, Part, assembled, height
 from bnsym.render.latex.tabular import Tabular
 from bnsym.render.spelling import Speller
 
-LABELS, KEY = Metrics(10), BODY.scaled(0.77)
+LABELS = Metrics(10)
 # In points:
 PARSKIP, JOT = 6.0, 5.0
-_NARROWEST_BY_A_PAIR = 150.0
+_NARROWEST_BY_A_PAIR, _MOST_BLANK = 150.0, 4 * LINE
 GUTTER, LIST_MARGIN, NARROWEST_BESIDE, NARROWEST_CAPTION = 18.0, 32.0, 200.0, 125.0
-_MOST_ABREAST, _LEAST_SCALE = 4, 0.7
+_MOST_ABREAST, _LEAST_SCALE, _SHRUNK = 4, 0.7, 0.8
 _TEX = TeX()
 _groups = itertools.count(1)
 
@@ -76,8 +76,24 @@ class LatexWriter:
                 )
                 parts = self.blocks(side, narrow)
                 if parts and height(parts) <= self.room.tallest_figure:
-                    return [_beside(parts, picture), *self.blocks(rest, width)]
+                    return [self._balanced(side, picture), *self.blocks(rest, width)]
         return self.blocks([*verdict, *section.blocks], width)
+
+    def _balanced(self, side: Sequence[Block], picture: Panel) -> Part:
+        """A figure that is much taller than its text shrinks a little, and has its key under the text."""
+        width, figure = self.room.width, verdict_layout.opening_figure(self.spell.section)
+        parts = self.blocks(side, width - picture.width - GUTTER)
+        if not figure or picture.height < height(parts) + _MOST_BLANK:
+            return _beside(parts, picture)
+        tex, wide, tall, scale = self.figure(figure, width, keyed=False)
+        shrink = min(1, max(_SHRUNK / scale, (height(parts) + LINE) / tall))
+        picture = Panel(rf"\scalebox{{{shrink:.3f}}}{{{tex}}}", wide * shrink, tall * shrink)
+        narrow = width - picture.width - GUTTER
+        parts = self.blocks(side, narrow)
+        if key := figure_key.key([figure]):
+            words, size = _key(key, narrow)
+            parts.append(Part("box", rf"\smallskip{{\raggedleft{words}}}", size + PARSKIP))
+        return _beside(parts, picture)
 
     def _opening_picture(self) -> Panel | None:
         section, width = self.spell.section, self.room.width
@@ -239,7 +255,7 @@ class LatexWriter:
         picture = tikz.picture(layout, {v: prose(label) for v, label in labels.items()})
         wanted = prose_width(caption, NOTES) * 1.06
         outer = min(width, max(layout.width, min(wanted, max(NARROWEST_CAPTION, wanted / 3))))
-        outer = min(width, max(outer, min(NARROWEST_CAPTION, KEY.text(key) * 1.06)))
+        outer = min(width, max(outer, min(NARROWEST_CAPTION, NOTES.text(key) * 1.06)))
         below = 0
         if caption:
             picture += f"\\par\\smallskip\n{{\\footnotesize {prose(caption, outer, NOTES)}\\par}}"
@@ -264,10 +280,10 @@ class LatexWriter:
 
 def _key(key: str, width: float) -> tuple[str, float]:
     """What a figure's marks mean, and the height of that."""
-    if any(KEY.text(entry) * 1.1 > width for entry in key.split(" ")):  # an entry stays whole only where it fits
+    if any(NOTES.text(entry) * 1.1 > width for entry in key.split(" ")):  # an entry stays whole only where it fits
         key = key.replace("\u00a0", " ")
-    rows = lines_of([key], width, KEY) if key else []
-    return rf"\bnlegend{{\scriptsize {prose([key])}}}", prose_height(rows, KEY)
+    rows = lines_of([key], width, NOTES) if key else []
+    return rf"\bnlegend{{{prose([key])}}}", prose_height(rows, NOTES)
 
 
 def held_together(parts: list[Part]) -> list[Part]:

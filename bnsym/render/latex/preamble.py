@@ -15,7 +15,7 @@ _COMMANDS = r"""\usepackage{amsmath,amssymb,booktabs,cancel,xcolor}
 \providecommand{\bnwhy}[1]{\mbox{\footnotesize\color{black!75}\begin{tabular}{@{}l@{}}#1\end{tabular}}}
 \providecommand{\bngap}{\par\addpenalty{-300}\addvspace{1.6ex plus .6ex}}
 \providecommand{\bnmoregap}{\addvspace{2.6ex plus 1ex}}
-\providecommand{\bnpartgap}{\par\addpenalty{-100}\addvspace{.3ex plus .3ex}}
+\providecommand{\bnpartgap}{\par\addpenalty{-100}\addvspace{1.6ex plus .4ex}}
 \providecommand{\bnexercise}[1]{\par{\large\bfseries#1\par}\nopagebreak}
 \providecommand{\bnquestion}[1]{\par{\bfseries#1\par}\nopagebreak}
 \providecommand{\bnmarks}[1]{\nobreak\hfill\penalty50\hbox{}\nobreak\hfill\mbox{\quad\normalfont\footnotesize[#1]}}
@@ -24,7 +24,7 @@ _COMMANDS = r"""\usepackage{amsmath,amssymb,booktabs,cancel,xcolor}
 \providecommand{\bnendpart}{\par\end{list}\par}
 \providecommand{\bnbeside}[3]{\par\noindent\begin{minipage}[t]{\dimexpr\linewidth-#1}\bnspacing#2\end{minipage}\hfill
   \raisebox{1.6ex}{#3}\par\nobreak\hrule height0pt\smallskip}
-\providecommand{\bnlegend}[1]{{\parskip=2pt\footnotesize\textcolor{black!75}{#1}\par}}
+\providecommand{\bnlegend}[1]{{\parskip=2pt\footnotesize#1\par}}
 \providecommand{\bnspacing}{\raggedright\parskip=5pt plus 1pt \jot=5pt \lineskiplimit=2pt \lineskip=2pt
   \clubpenalties=5 10000 10000 10000 10000 0 \widowpenalty=10000 \relpenalty=10000 \binoppenalty=10000
   \allowdisplaybreaks}

@@ -21,11 +21,12 @@ from bnsym.render.latex.blocks import (
     held_together,
     legend_parts,
 )
-from bnsym.render.latex.paragraphs import BODY, LINE, NOTES, lines_of, prose, prose_height
+from bnsym.render.latex.paragraphs import BODY, LINE, lines_of, prose, prose_height
 from bnsym.render.latex.parts import Part, assembled, height
 from bnsym.render.spelling import BETWEEN_ENTRIES, Speller
 
 INDENT, MARKS = 2.1 * BODY.em, 2.5 * BODY.em  # of a part, as in the preamble, and what its marks take of a line
+_LEGEND = BODY.scaled(0.92)  # \small
 
 
 def sheet_sections(spells: Iterable[Speller], room: Room) -> Iterator[str]:
@@ -120,11 +121,11 @@ def _aside(writer: LatexWriter, picture: Panel) -> Aside[Part]:
     if legend := writer.spell.legend():
         width = max(width, NARROWEST_CAPTION)
         rows = _legend_rows(legend, width)
-        words = r"\\".join(prose(row, width, NOTES) for row in rows)
+        words = r"\small " + r"\\".join(prose(row, width, _LEGEND) for row in rows)
         key = rf"\parbox[t]{{{NARROWEST_CAPTION:g}pt}}{{\vspace{{0pt}}\raggedright\bnlegend{{{words}}}}}"
         abreast = [Part("box", rf"{tex}\hspace{{{GUTTER:g}pt}}{key}", tall)]
         tex += f"\\par\\smallskip\n\\bnlegend{{{words}}}"
-        tall += prose_height([line for row in rows for line in lines_of(row, width, NOTES)], NOTES) + LINE / 2
+        tall += prose_height([line for row in rows for line in lines_of(row, width, _LEGEND)], _LEGEND) + LINE / 2
     tex = f"\\begin{{minipage}}[t]{{{width:.1f}pt}}\\vspace{{0pt}}\\centering\n{tex}\n\\end{{minipage}}"
     return Aside([Part("box", tex, tall), *abreast], width + GUTTER, tall)
 
@@ -132,7 +133,7 @@ def _aside(writer: LatexWriter, picture: Panel) -> Aside[Part]:
 def _legend_rows(legend: Spans, width: float) -> list[Spans]:
     """A legend of several lines is easier to search with an entry on each."""
     entries = [list(spans) for is_comma, spans in groupby(legend, lambda span: span == BETWEEN_ENTRIES) if not is_comma]
-    is_listed = len(lines_of(legend, width, NOTES)) > max(3, len(entries) / 2)
+    is_listed = len(lines_of(legend, width, _LEGEND)) > max(3, len(entries) / 2)
     return entries if is_listed else [legend]
 
 
