@@ -68,7 +68,7 @@ def meaning_of_ranges(network: Network, statements: Sequence[Independence]) -> T
     a, b = free_letter(network, ("a", "j", "r")), free_letter(network, ("b", "m", "s"))
     whole, first, last = (maths.Variable(f"{family}[{place}]") for place in (f"{a}..{b}", a, b))
     is_empty = maths.joined(Sign("<"), [Letter(b), Letter(a)])
-    return say(", writing {} for {}, …, {}, which is empty if {}", whole, first, last, is_empty)
+    return say("writing {} for {}, …, {}, which is empty if {}", whole, first, last, is_empty)
 
 
 def _fitted(sets: Mapping[int, Sequence[str]]) -> Sequence[_Stretch] | None:

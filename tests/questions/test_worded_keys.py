@@ -139,14 +139,31 @@ def test_by_paths_gives_each_blocked_path_a_line():
 @pytest.mark.parametrize(
     ("order", "pattern"),
     [
-        ("X[1], Y[1], X[2], Y[2], X[3], Y[3], X[4], Y[4]", "Y_i ⫫ {X_{1:i−1}, Y_{1:i−1}} | X_i for 2 ≤ i ≤ 4."),
-        ("X[1..4], Y[1..4]", "Y_i ⫫ {X_{1:i−1}, X_{i+1:4}, Y_{1:i−1}} | X_i for 1 ≤ i ≤ 4."),
-        ("X[1..4], Y[3], Y[1], Y[4], Y[2]", "In short, X_i ⫫ X_{1:i−2} | X_{i−1} for 3 ≤ i ≤ 4."),
+        ("X[1], Y[1], X[2], Y[2], X[3], Y[3], X[4], Y[4]", "Y_i ⫫ {X_{1:i−1}, Y_{1:i−1}} | X_i for 2 ≤ i ≤ 4"),
+        ("X[1..4], Y[1..4]", "Y_i ⫫ {X_{1:i−1}, X_{i+1:4}, Y_{1:i−1}} | X_i for 1 ≤ i ≤ 4"),
+        ("X[1..4], Y[3], Y[1], Y[4], Y[2]", "empty if b < a: • X_i ⫫ X_{1:i−2} | X_{i−1} for 3 ≤ i ≤ 4"),
     ],
 )
 def test_statements_about_members_are_given_for_member_i(order, pattern):
     chain = "X[t-1] -> X[t] for t in 2..4; X[t] -> Y[t] for t in 1..4"
     assert pattern in page(f"{chain}; independencies order {order}")
+
+
+def test_a_rule_and_a_notation_are_given_once():
+    chain = "X[t-1] -> X[t] for t in 2..4; X[t] -> Y[t] for t in 1..4; exercise"
+    text = page(f"{chain}; independencies order X[1..4], Y[1..4]; independencies order X[1..4], Y[2..4], Y[1]")
+    assert text.count("Given its parents") == text.count("which is empty if") == text.count("the rule of (a)") == 1
+
+
+def test_a_worded_factorization_names_the_parents():
+    text = page('A -> B, C; B, C -> D; exercise; detail brief; part "Show how it factorizes."; joint')
+    assert "A has no parents; B and C have the parent A; D has the parents B and C." in text
+
+
+def test_prose_introduces_the_network_and_a_sign_is_explained():
+    text = 'title "T"\n> A story.\nA -> B -> C; P(A | +C)'
+    assert "Consider" not in page(text) and "We write +c when C is true." in page(text)
+    assert "We write" not in page(text, notation=("values",))
 
 
 def test_a_node_that_is_set_is_not_called_observed():
@@ -165,6 +182,6 @@ def test_a_counterexample_says_that_it_leaves_the_given_numbers():
 
 def test_prose_between_a_part_and_its_question_opens_the_solution():
     text = 'A -> B -> C; exercise; part "Can we drop it?"\n>> Yes, for this reason.\nA _|_ C | B'
-    assert "Yes, for this reason. A ⫫ C | B holds." in page(text)
+    assert "Yes, for this reason. Here A ⫫ C | B holds." in page(text)
     assert "**Yes,** for this reason." in page(text, "markdown")
     assert "for this reason" not in page(text, questions_only=True)

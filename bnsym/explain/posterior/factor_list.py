@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from bnsym.document import maths
-from bnsym.document.blocks import Block, Paragraph, Table, Text
+from bnsym.document.blocks import Block, Items, Paragraph, Table, Text
 from bnsym.document.maths import Math, Variable
 from bnsym.document.terms import show
 from bnsym.document.wording import agree, cells, count, join, paragraph, say, series
-from bnsym.explain import proofs, separations
-from bnsym.explain.reasons import conjunction
+from bnsym.explain import proofs
+from bnsym.explain.reasons import cited, conjunction
 from bnsym.graphs.separation import separated
 from bnsym.kernel.independence import Independence
 from bnsym.kernel.terms import Call, Definition, P, Sum, Term, factors
@@ -32,16 +32,21 @@ def step_by_step(proof: PosteriorProof) -> Iterator[Block]:
         is_sum = isinstance(each.body, Sum)
         step = say("Sum out {}" if is_sum else "Join on {}", Variable(buckets[done].var))
         meaning: Text = [show(meanings[each.call])] if each.call in meanings else []
+        size = f"{_size(proof, each):,}"
+        rows.append(cells(step, maths.row(show(each.call), maths.EQUALS, show(each.body)), size, meaning))
         done += is_sum
-        left = _left(named, proof.constant, done) if is_sum else []
-        factor = maths.row(show(each.call), maths.EQUALS, show(each.body))
-        rows.append(cells(step, factor, meaning, f"{_size(proof, each):,}", left))
-    header = cells("Step", "New factor", "Equals", "Size", "Factors left")
-    columns = [j for j in range(len(header)) if any(row[j] for row in rows)]
-    header, *rows = ([row[j] for j in columns] for row in (header, *rows))
-    yield Table(header, rows, "".join("lllrl"[j] for j in columns))
+    columns = 4 if meanings else 3
+    header = cells("Step", "New factor", "Entries", "As a probability")
+    yield Table(header[:columns], [row[:columns] for row in rows], "llrl"[:columns])
     if made[0].call in meanings:
         yield from _why_a_probability(proof.network, made[0], meanings[made[0].call])
+    yield paragraph("Each sum takes the place of the factors that went into it:")
+    yield Items(
+        [
+            say("Eliminating {} leaves {}.", Variable(bucket.var), _left(named, proof.constant, n))
+            for n, bucket in enumerate(buckets, 1)
+        ]
+    )
 
 
 def _why_a_probability(network: Network, factor: Definition, meaning: Term) -> Iterator[Block]:
@@ -55,7 +60,7 @@ def _why_a_probability(network: Network, factor: Definition, meaning: Term) -> I
             used.append(Independence([v], others, dag.parents[v]))
         known.append(v)
     if all(separated(dag, *claim) for claim in used):
-        since = say(", since {}", conjunction([separations.stated(network, claim) for claim in used])) if used else []
+        since = say(", since {}", conjunction([cited(network, claim) for claim in used])) if used else []
         yield paragraph("Here {} equals {} by the product rule{}.", _bare(factor.call), show(meaning), since)
 
 

@@ -118,10 +118,10 @@ class MarkovProperty(StatementList):
             if options.detail == "normal" and len(self.order) > _MOST_SPELLED_OUT:
                 header, rows = [header[0], *header[2:]], ([node, *rest] for node, _, *rest in rows)
             yield from listing.table(header, rows, options)
-            if self._patterns:
-                is_defined = _said(MemberRanges(), options)
-                meaning = [] if is_defined else member_patterns.meaning_of_ranges(self.network, self.statements)
-                yield paragraph("In short{}:", meaning)
+            if self._patterns and _said(MemberRanges(), options):
+                yield paragraph("In short, {}.", join(", and ", self._patterns))
+            elif self._patterns:
+                yield paragraph("In short, {}:", member_patterns.meaning_of_ranges(self.network, self.statements))
                 yield Items(self._patterns)
         if options.detail == "full" and self.statements:
             yield paragraph("Each statement holds because every path is blocked:")

@@ -51,7 +51,7 @@ def page(sheet, question, **options):
             "F, T, A, H _|_ N | S",
             "Given its parent S, the node N is independent of its non-descendants (the local Markov property).",
         ),
-        ("F _|_ H, N | T, S, A", "{A, S, T} is the Markov blanket of F, which shields it from every other node."),
+        ("F _|_ H, N | T, S, A", "{A, S, T} is the Markov blanket of F: its children S and T, and its co-parent A"),
         ("N _|_ F, T | S by paths", "Every path contains N ← S ← F, which is blocked at S"),
     ],
 )

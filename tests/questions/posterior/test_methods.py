@@ -102,7 +102,9 @@ def test_elimination_without_numbers_is_a_table_of_factors():
     answer = bnsym.parse(DIAMOND).ask("P(T | +E) order C, S")
     text = page(answer)
     assert "Join on C ψ₁(t, c, s) = P(c | t) P(+e | c, s) 8 P(c, +e | t, s)" in text
-    assert "Sum out C f₁(t, s) = ∑_c ψ₁(t, c, s) 4 P(+e | t, s) Factors left P(t), P(s | t), f₁(t, s)" in text
+    assert "Sum out C f₁(t, s) = ∑_c ψ₁(t, c, s) 4 P(+e | t, s)" in text
+    assert "Eliminating C leaves P(t), P(s | t), f₁(t, s)." in text
+    assert "ψ₁ equals P(c, +e | t, s) by the product rule, since C ⫫ S | T and E ⫫ T | C, S." in text
     assert "= P(t) ∑_s P(s | t) ∑_c P(c | t) P(+e | c, s)" in text
     assert "No new factor is larger than ψ₁, which has 8 entries" in text
     assert "C f₁(t, s) = ∑_c P(c | t) P(+e | c, s) 4 P(t), P(s | t), f₁(t, s)" in page(answer, detail="brief")

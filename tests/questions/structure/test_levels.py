@@ -27,11 +27,11 @@ def text(sheet, question, detail):
         (CLINIC, "moralize T _|_ S | D", "T — L — S"),
         (CLINIC, "cpdag", "which forces E → X"),
         ("A -> C <- B", "imap C, B, A", "lacks B — A. It has 7 free parameters, against 6"),
-        (TWO + "A -> C -> B, D", "equivalent Old", "only Old has the v-structure A → C ← B"),
+        (TWO + "A -> C -> B, D", "equivalent Old", "A → C ← B is a v-structure in Old, and not in New"),
         (
             TWO + "A -> C -> B, D",
             "imap for Old",
-            "It lacks the v-structure A → C ← B, which Old has. So it asserts A ⫫ B",
+            "It lacks the v-structure A → C ← B, which Old has. It asserts A ⫫ B",
         ),
         (TWO + "C -> A, B, D; A -> B", "imap for Old", "follows from D ⫫ {A, B} | C, which holds in Old too"),
         (CAUSES, "backdoor X to Y", "{U, Z} and {V, Z}. Each contains no descendant of X"),

@@ -114,7 +114,9 @@ def test_the_statements_are_on_the_page_and_can_be_cited(detail):
     text = page(sheet, detail)
     assert all(statement in text for statement in ("H ⫫ {R, U}", "W ⫫ U | H, R", "S ⫫ {H, R, U} | W"))
     (answer,) = Session().run(sheet)
-    assert [finding.x for finding in answer.findings(Options(detail))] == [["H"], ["W"], ["S"]]
+    *statements, rule = answer.findings(Options(detail))
+    assert rule.candidates == "predecessors"
+    assert [statement.x for statement in statements] == [["H"], ["W"], ["S"]]
 
 
 @pytest.mark.parametrize(

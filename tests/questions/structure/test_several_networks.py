@@ -7,6 +7,7 @@ import random
 import networkx as nx
 import pytest
 
+from bnsym.document.blocks import Gallery
 from bnsym.document.options import DETAILS, Options
 from bnsym.errors import BnsymError
 from bnsym.session import Session
@@ -53,10 +54,30 @@ def test_classes_and_grades_follow_the_independences(seed):
     assert "Solution." in solved.to("text", Options(DETAILS[seed % 3]))
 
 
-def test_the_criterion_comes_before_the_verdict_and_the_table_after():
+def test_the_criterion_comes_before_the_verdict_and_the_figures_after():
     text = page(THREE + "equivalent G1, G2, G3")
-    told = ["exactly when", "Only G1 and G2 are equivalent.", "Skeleton of G3", "G3 the same as G1 none"]
+    told = ["exactly when", "Only G1 and G2 are equivalent.", "in G1 and G2, and not in G3", "Skeleton of G1"]
     assert sorted(told, key=text.index) == told
+    assert "the same as G1" not in text
+    assert "G3 the same as G1 none" in page(THREE + "equivalent G1, G2, G3", detail="full")
+
+
+def test_each_skeleton_is_drawn_once_with_no_arrows_and_the_v_structures_apart():
+    solved = sheet(THREE + "network G4; v -> w -> x <- y <- v; equivalent G1, G2, G3, G4")
+    (section,) = solved.sections(Options())
+    _, panels = (block.members for block in section.blocks if isinstance(block, Gallery))
+    assert {"".join(each.caption): {edge[:2] for edge in each.edges if edge.directed} for each in panels} == {
+        "Skeleton of G1, G2 and G3": set(),
+        "Skeleton of G4": set(),
+        "V-structure of G1 and G2": {("w", "x"), ("y", "x")},
+    }
+
+
+def test_a_graph_that_is_no_imap_has_its_blocked_paths_and_the_open_one():
+    text = page(THREE + "imap G3, G2 for G1")
+    assert "• In G3, the only path, w ← x ← y, is blocked at x" in text
+    assert "• In G1, the path w → x ← y is open" in text
+    assert "the same skeleton as G1, and the same v-structure, w → x ← y." in text
 
 
 @pytest.mark.parametrize("question", ["equivalent G1, G2, G3", "imap G1, G2 for G3"])
