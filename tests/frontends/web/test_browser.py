@@ -168,7 +168,7 @@ def test_work_survives_a_reload_an_example_and_a_link(visit, server):
     page.reload()
     assert sheet_of(page) == "Theirs -> Also; joint"
     page.select_option("#sheets", "asia")
-    page.select_option("#sheets", page.locator("option", has_text="Untitled").get_attribute("value"))
+    page.select_option("#sheets", page.locator("option", has_text="Untitled: Mine -> Too").get_attribute("value"))
     assert sheet_of(page) == mine
 
     other = page.context.new_page()
@@ -313,15 +313,23 @@ def test_practice_marks_at_once_and_keeps_the_answers(visit):
         part.locator("textarea").press("Control+Enter")
         verdicts[part.locator(".marking strong").inner_text()] = answer
     assert set(verdicts) == {"Right.", "Not right."}
+    assert "The answer is" not in part.inner_text()
     part.get_by_text("Show the solution").click()
     assert (part.locator(".solution strong").first.inner_text() == "Yes.") == (verdicts["Right."] == "yes")
     page.reload()
     expect(part.locator("textarea")).to_have_value("no")
+    page.select_option("#topic", "blanket")  # it asks before an unmarked answer is lost, and is told no
+    expect(page.locator("#topic")).to_have_value("independence")
+    page.once("dialog", lambda dialog: dialog.accept())
+    page.select_option("#topic", "blanket")
+    expect(page.locator("#exercise")).to_contain_text("blanket")
 
 
 def test_nothing_runs_off_a_phone_and_dark_mode_is_dark(visit):
     page = visit(color_scheme="dark", **PHONE)
     solved(page)
+    page.tap("#fold")
+    expect(page.locator("#editor")).to_be_hidden()
     for tab, content in (("solutions", ".latex"), ("graph", ".node"), ("practice", ".answer")):
         page.tap(f"#{tab}-tab")
         expect(page.locator(content).first).to_be_visible()

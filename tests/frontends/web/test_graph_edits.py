@@ -32,6 +32,7 @@ def network_of(text):
         ("A -> B -> C\nA -> C\nA _|_ C\n", "remove", ["A", "C"], "A -> B -> C\nA _|_ C\n"),
         ("A -> B; B -> C; A -> C\n", "remove", ["A", "C"], "A -> B; B -> C\n"),
         ("A -> B -> C\nstates C: x, y\nA _|_ B\n", "remove", ["C"], "A -> B\nA _|_ B\n"),
+        ("A -> B -> C\nA _|_ C\n", "reverse", ["B", "C"], "A -> B\nC -> B\nA _|_ C\n"),
         ("A -- B -- C\n", "add", ["C", "A"], "A -- B -- C\nC -- A\n"),
         ("A -- B -- C\n", "remove", ["C", "B"], "A -- B; node C\n"),
         ("# é😀\r\nA -> B\r\nB -> C\r\n", "remove", ["A", "B"], "# é😀\nnode A, B\nB -> C\n"),
@@ -47,6 +48,7 @@ def test_a_change_is_made_where_the_graph_is_given(text, change, nodes, expected
         ("A -> B\nnode C\nP(B | A) = 0.3\n", "add", ["C", "B"], "C -> B"),
         ("A -> B\nP(B | A) = 0.3\n", "remove", ["A", "B"], "remove A -> B"),
         ("A -> B -> C\nA _|_ C\n", "remove", ["C"], "remove C"),
+        ("potential f(A, B) = 1, 2, 3, 4\npotential g(B, C) = 1, 2, 3, 4\nP(+A)\n", "add", ["A", "C"], "A -- C"),
         ("factors P(A) P(B | A)\nP(B | A) = 0.3\n", "remove", ["A", "B"], "remove A -> B"),
     ],
 )
@@ -85,6 +87,11 @@ def test_a_node_that_comes_after_a_question_can_be_moved():
 )
 def test_a_change_that_cannot_be_made_says_why(nodes, cause):
     assert cause in refusal("edit_graph", text="A -> B -> C", network=0, change="add", nodes=nodes)["cause"]
+
+
+def test_a_reversal_that_makes_a_cycle_removes_nothing():
+    asked = {"text": "A -> B -> C; A -> C", "network": 0, "change": "reverse", "nodes": ["A", "C"]}
+    assert "cycle" in refusal("edit_graph", **asked)["cause"]
 
 
 def test_a_name_is_never_read_as_statements():

@@ -68,6 +68,16 @@ def test_with_a_symbol_there_are_no_posteriors():
     assert graph("states A, B: 0, 1\npotential f(A, B) = 1, 2, 3, 4")["posteriors"]["A"] == ["0.3", "0.7"]
 
 
+def test_the_tables_that_posteriors_wait_for_are_named():
+    assert graph("A -> B -> C\nP(A) = 0.5\nP(B | A) = 1")["lacking"] == "B, C"
+    assert graph("potential f(A, B) = 1, 2, 3, 4\nB -- C")["lacking"].endswith("(B, C)")
+    assert "lacking" not in graph("A -> B")
+
+
+def test_the_first_network_that_can_be_drawn_is_the_one_shown():
+    assert graph(EXAMPLES["naive_bayes"], network=None)["network"] == 1
+
+
 @pytest.mark.parametrize("arrow", ["->", "--"])
 def test_an_edge_is_shown_open_just_when_the_two_nodes_are_connected(arrow):
     edges = ["AB", "AC", "BD", "CD", "DE"]

@@ -9,15 +9,19 @@ const NOTHING = { nodes: [], edges: [], asked: [], observed: {} };
 const panel = byId("graph");
 let editor;
 let view = NOTHING;
-let picked = { network: 0, asked: [], observed: {}, ...store.setting("graph") };
+let picked = { network: null, asked: [], observed: {}, ...store.setting("graph") };
 let chosen = null; // while drawing, the node at which an edge starts
 let drawnByHand = null; // the text after the last change that placed a node
 let drawing;
 let changes = Promise.resolve();
 
 const isDrawing = () => panel.dataset.mode === "draw";
-export const network = () => picked.network;
-export const forget = () => pick({ network: 0, asked: [], observed: {} }, false);
+export const network = () => picked.network ?? 0;
+
+export function forget() {
+  pick({ network: null, asked: [], observed: {} }, false);
+  setMode("ask");
+}
 
 export function start(sheetEditor) {
   editor = sheetEditor;
@@ -59,6 +63,7 @@ async function draw() {
   if (error) showProof(NOTHING);
   if (!result) return;
   view = { ...NOTHING, ...result };
+  picked.network ??= view.network;
   byId("network").replaceChildren(...view.networks.map((name, i) => option(i, name || `Network ${i + 1}`)));
   byId("network").selectedIndex = Math.min(picked.network, view.networks.length - 1);
   byId("network").hidden = view.networks.length < 2;
@@ -93,14 +98,16 @@ function showHints() {
   byId("remove-node").disabled = !chosen;
   byId("node-name").placeholder = freeName();
   byId("graph-hint").textContent = view.refusal ? "" : hint();
-  const paths = view.question ? "Orange: an open path. Dashed: a blocked one, which stops at ×. Shaded: observed." : "";
-  const numbers = view.posteriors ? "Posteriors are rounded to three digits. Click a state to observe it." : "";
+  const paths = view.question ? "Orange: an open path. Dashed: a blocked one. Shaded: observed." : "";
+  let numbers = view.posteriors ? "Posteriors are rounded to three digits. Click a state to observe it." : "";
+  if (view.lacking) numbers = `Posteriors are shown once every entry is a number. Still to come: ${view.lacking}.`;
   byId("graph-key").textContent = `${paths} ${numbers}`;
 }
 
 function hint() {
-  if (isDrawing() && chosen) return `Click another node to add an edge from ${chosen}, or to remove the one that is there.`;
-  if (isDrawing()) return "Click an empty place for a node, and two nodes for an edge. Drag a node, or use the arrow keys.";
+  if (!view.nodes.length) return "This sheet has no network yet. Under Draw, click an empty place for its first node.";
+  if (isDrawing() && chosen) return `Click another node for an edge from ${chosen}. If it has that edge, the click removes it.`;
+  if (isDrawing()) return "Click an empty place for a node, two nodes for an edge, and an edge to remove it. Nodes can be dragged.";
   const [first, second] = view.asked;
   const verdict = view.holds ? "are independent" : "need not be independent";
   const given = Object.keys(view.observed).join(", ");
@@ -132,6 +139,7 @@ function observe(name, state) {
   const [asked, observed] = picks();
   if (observed.get(name) === state) observed.delete(name);
   else observed.set(name, state);
+  if (asked.includes(name)) status.say(`${name} is now observed, so it is no longer asked about.`);
   pick({ asked: asked.filter((other) => other !== name), observed: Object.fromEntries(observed) });
 }
 
@@ -140,7 +148,8 @@ function join(name) {
   choose(tail ? null : name);
   if (!tail || tail === name) return;
   const existing = view.edges.find((edge) => edge.includes(tail) && edge.includes(name));
-  change(existing ? "remove" : "add", () => existing ?? [tail, name]);
+  if (!existing) change("add", () => [tail, name]);
+  else change(view.is_directed && existing[0] === name ? "reverse" : "remove", () => existing);
 }
 
 function freeName() {
@@ -164,7 +173,7 @@ function change(kind, nodesNow, moved = null, newPosition = null) {
     const [text, nodes] = [editor.text(), nodesNow()];
     const pins = newPosition ? stage.positions().set(nodes[0], newPosition) : moved;
     const places = pins && Object.fromEntries(pins);
-    const { result, error } = await python.ask("edit_graph", { text, network: picked.network, change: kind, nodes, places });
+    const { result, error } = await python.ask("edit_graph", { text, network: network(), change: kind, nodes, places });
     if (error) return showProblem(byId("graph-problem"), inWords({ ...error, line: null }));
     if (!result || text !== editor.text()) return;
     drawnByHand = places || view.is_pinned ? result.text : null;
@@ -177,7 +186,7 @@ function change(kind, nodesNow, moved = null, newPosition = null) {
 
 async function keepQuestion() {
   const text = editor.text();
-  const { result } = await python.ask("add_question", { text, network: picked.network, question: view.question });
+  const { result } = await python.ask("add_question", { text, network: network(), question: view.question });
   if (!result || text !== editor.text()) return;
   editor.replace(result);
   status.say("The question is in the sheet, and its solution is under Solutions.");

@@ -79,6 +79,7 @@ function showError(error) {
 
 function notOpened(why) {
   openTab("solutions"); // the others may hide the editor, and the error under it
+  byId("fold").checked = true;
   showProblem(byId("error"), why);
 }
 

@@ -10,9 +10,19 @@ let isStarted = false;
 
 export function start(topics) {
   topic.append(...topics.map((name) => option(name, name.replace(/-(?!or)/, " "))));
+  showChoice();
+  byId("next").onclick = topic.onchange = difficulty.onchange = () => (mayLeave() ? draw() : showChoice());
+}
+
+function showChoice() {
   topic.value = kept?.topic ?? "independence";
   difficulty.value = kept?.difficulty ?? "easy";
-  byId("next").onclick = draw;
+}
+
+function mayLeave() {
+  const isUnmarked = (answer) => answer.querySelector("textarea").value.trim() && !answer.querySelector(".marking").textContent;
+  const answers = [...byId("exercise").querySelectorAll(".answer")];
+  return !answers.some(isUnmarked) || confirm("You have an answer that is not marked yet. Leave it for a new exercise?");
 }
 
 export function opened() {
@@ -47,7 +57,7 @@ async function show(exercise) {
 function form(part, label, hint) {
   const box = element("textarea", { rows: 2, ariaLabel: `Your answer to ${label}`, value: kept.answers[part] ?? "" });
   Object.assign(box, { spellcheck: false, autocapitalize: "off" });
-  const verdict = element("p", { className: "marking", role: "status" });
+  const verdict = element("div", { className: "marking", role: "status" });
   const solution = element("div", { className: "solution" });
   const reveal = element("button", {}, "Show the solution");
 
@@ -81,5 +91,7 @@ function showMark(line, { share, comment, is_unsettled: isUnsettled }) {
   else if (share > 0) [kind, heading] = ["partly", `Partly right (${Math.floor(100 * share)}%).`];
   else if (isUnsettled) [kind, heading] = ["partly", "Not marked."];
   line.dataset.kind = kind;
-  line.replaceChildren(element("strong", {}, heading), " ", comment.replace(/^Right\.\s*/, ""));
+  // The comment on a wrong answer may give the right one, and the student may want another try.
+  const why = element("details", {}, element("summary", {}, "Show why"), comment);
+  line.replaceChildren(element("strong", {}, heading), " ", share === 1 || isUnsettled ? comment.replace(/^Right\.\s*/, "") : why);
 }

@@ -6,6 +6,7 @@ import * as store from "./store.js";
 
 const LINK = "#sheet=";
 const BLANK = "# Type a network and a question, such as\n#   A -> B -> C\n#   A _|_ C | B\n\n";
+const NAMELESS = { new: "Untitled", linked: "From a link" };
 const LARGEST_FILE = 200_000_000; // bytes; bnsym's own limit is below this, and is told with its reason
 
 let examples, editor, onOpen, onProblem;
@@ -17,7 +18,7 @@ export function start(data, settings) {
   ({ editor, onOpen, onProblem } = settings);
   examples = data.examples;
   byId("sheets").onchange = ({ target }) => choose(target.value);
-  byId("new").onclick = () => (open({ name: "Untitled", text: BLANK }), editor.focusAtEnd());
+  byId("new").onclick = () => (open({ name: NAMELESS.new, text: BLANK }), editor.focusAtEnd());
   byId("delete").onclick = () => removeCurrent(data.first);
   byId("share").onclick = async () => status.say(await status.copy(link(), "Copied a link that holds this sheet."));
   byId("open").onclick = () => byId("file").click();
@@ -76,9 +77,10 @@ function noteChoice() {
 }
 
 function drawMenu() {
-  const own = store.sheets().map(({ id, name, savedAt }) => {
+  const own = store.sheets().map(({ id, name, text, savedAt }) => {
     const day = new Date(savedAt).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
-    return option(id, id === current.id ? name : `${name} (${day})`);
+    const opening = Object.values(NAMELESS).includes(name) && text.match(/^[^#\s].{0,29}/mu);
+    return option(id, id === current.id ? name : `${name}${opening ? `: ${opening}` : ""} (${day})`);
   });
   const ready = Object.entries(examples).map(([key, { title }]) => option(key, title || key));
   const choice = current.example ?? (current.id && store.sheet(current.id) ? current.id : "");
@@ -119,7 +121,7 @@ function openLink() {
   // A + stays a +, as in P(+A). A bare %, as in 80%, stays too.
   const escaped = location.hash.slice(LINK.length).replaceAll("+", "%2B").replaceAll("&", "%26");
   const text = new URLSearchParams(`sheet=${escaped}`).get("sheet").replace(/\r\n?/g, "\n");
-  open({ name: "From a link", text, isFromLink: true });
+  open({ name: NAMELESS.linked, text, isFromLink: true });
   if (store.sheets().length) status.say("Opened the sheet in the link. Your own are still in the menu.");
   return true;
 }

@@ -18,9 +18,13 @@ from bnsym.model.network import Network
 def edit_graph(
     text: str, network: int, change: str, nodes: Sequence[str], places: Mapping[str, Sequence[float]] | None = None
 ) -> dict[str, object]:
-    """`change` is add, remove or move, and `nodes` are one node or the ends of an edge. `places` pins every node."""
+    """`change` is add, remove, reverse or move. `nodes` are a node or an edge's ends. `places` pins every node."""
     note = ""
-    if change != "move":
+    if change == "reverse":
+        text, first = _NetworkText(text, network).changed(False, nodes)
+        text, note = _NetworkText(text, network).changed(True, nodes[::-1])
+        note = first or note
+    elif change != "move":
         text, note = _NetworkText(text, network).changed(change == "add", nodes)
     if places:
         text = _NetworkText(text, network).with_positions(places)
@@ -55,9 +59,12 @@ class _NetworkText:
         if _graph(wanted) == _graph(self.network):
             raise BnsymError(f"{statement} is there already")
         in_place = self._without_declaring(nodes, self._with_the_graph(statement)) if adds else self._without(nodes)
+        # An edge with no potential would leave the questions above it with no numbers.
+        spoils = self.network.is_undirected and graph_view.has_numbers(self.network) > graph_view.has_numbers(wanted)
         with suppress(BnsymError):
-            if _graph(graph_view.ending(in_place, self.number).network) == _graph(wanted):
-                return in_place, ""
+            if not spoils and _graph(graph_view.ending(in_place, self.number).network) == _graph(wanted):
+                is_asked = len(self._opening) < len(self.lines)
+                return in_place, "The sheet's questions are now asked of this graph." if is_asked else ""
         note = f"Other lines rely on the graph as it was, so “{statement}” is written below them."
         if dropped := [v for v in self.network.tables if v in wanted.parents and v not in wanted.tables]:
             note += f" From there on, there are no numbers for {listed(dropped)}."

@@ -12,7 +12,7 @@ from bnsym.answers import observations, pieces
 from bnsym.answers.answer import Answer
 from bnsym.document.blocks import Document, Edge, Figure
 from bnsym.document.drawing.layout import MOST_EDGES, MOST_NODES, lay_out
-from bnsym.errors import BnsymError
+from bnsym.errors import BnsymError, listed
 from bnsym.explain.paths import blockers
 from bnsym.frontends.web.page import sheets
 from bnsym.inference.conditioning import Conditioning
@@ -32,22 +32,23 @@ _ROOM = 5000.0  # points, so that the layout squeezes nothing: the page scales i
 _DIGITS = 3
 
 
-def graph(text: str, network: int, asked: Sequence[str], observed: observations.Observed) -> dict[str, object]:
-    """Whatever of `asked` and `observed` the network no longer has is passed over."""
+def graph(text: str, network: int | None, asked: Sequence[str], observed: observations.Observed) -> dict[str, object]:
+    """With no `network`, it is the first that can be drawn. Picks that it no longer has are passed over."""
     lines = sheets.solved(text).lines
     firsts = [lines[each.start].statement if each else None for each in sheets.networks(lines)]
     names = [first.name if isinstance(first, s.NewNetwork) else "" for first in firsts]
-    try:
-        session = ending(text, network)
-        require_drawable(session)
-    except BnsymError as error:
-        return {"networks": names, "refusal": sheets.error_fields(error)}
+    if network is None:
+        network = next((number for number in range(len(names)) if not _refusal(text, number)), 0)
+    if refusal := _refusal(text, network):
+        return {"networks": names, "network": network, "refusal": sheets.error_fields(refusal)}
+    session = ending(text, network)
     model = session.network
     observed = observations.surviving(model, observed)
     asked = [v for v in asked if v in model.parents and v not in observed]
     places = positions(model)
     return {
         "networks": names,
+        "network": network,
         "nodes": [
             {"name": v, "at": places[v], "states": model.states[v], "is_hidden": v in model.hidden}
             for v in model.parents
@@ -70,7 +71,15 @@ def ending(text: str, network: int) -> Session:
     return whole if stop == len(whole.lines) else sheets.session_of(whole.lines[:stop], ask=False)
 
 
-def require_drawable(session: Session) -> None:
+def _refusal(text: str, network: int) -> BnsymError | None:
+    try:
+        _require_drawable(ending(text, network))
+    except BnsymError as error:
+        return error
+    return None
+
+
+def _require_drawable(session: Session) -> None:
     network = session.network
     if session.scope.assumes or network.joint:
         raise BnsymError("this distribution is given with no graph", "Its answers are under Solutions.")
@@ -96,14 +105,24 @@ def positions(network: Network) -> Mapping[str, tuple[float, float]]:
     }
 
 
+def has_numbers(network: Network) -> bool:
+    return bool(network.tables or network.declared_potentials) and not _lacking_numbers(network)
+
+
+def _lacking_numbers(network: Network) -> list[str]:
+    if not network.is_undirected:
+        return [v for v in network.parents if not tables.is_numeric(network, [v])]
+    return [
+        f"{name}({', '.join(scope)})"
+        for name, (scope, values) in network.potentials.items()
+        if not values or not all(isinstance(value, Fraction) for value in values)
+    ]
+
+
 def _posteriors(network: Network, observed: observations.Observed) -> dict[str, object]:
-    if network.is_undirected:
-        given = [potential.values for potential in network.potentials.values()]
-        has_numbers = all(row and all(isinstance(value, Fraction) for value in row) for row in given)
-    else:
-        has_numbers = bool(network.tables) and tables.is_numeric(network, network.parents)
-    if not has_numbers:
-        return {}
+    if not has_numbers(network):
+        is_begun = network.tables or any(values for _, values in network.declared_potentials.values())
+        return {"lacking": listed(_lacking_numbers(network), most=6)} if is_begun else {}
     from bnsym.inference.marginals import AllMarginals
 
     evidence = [State(v, state) for v, state in observed.items() if state is not None]
@@ -131,8 +150,8 @@ def _independence(session: Session, x: str, y: str, given: Sequence[str]) -> dic
     blocked = [path for path in paths.paths if not path.open]
     # A path through a node with one state carries nothing, which the proof says and a table of paths would not.
     has_a_constant = any(len(states) == 1 for states in network.states.values())
-    listed = list(paths.working(options)) if len(paths.paths) > 1 and not has_a_constant else []
-    section = section._replace(blocks=pieces.undrawn([*listed, *section.blocks]))
+    table = list(paths.working(options)) if len(paths.paths) > 1 and not has_a_constant else []
+    section = section._replace(blocks=pieces.undrawn([*table, *section.blocks]))
     return {
         "question": question,
         "holds": bool(answer),

@@ -17,7 +17,7 @@ _HINTS = {
     "independence": "Yes or no; a reason in words is not marked. Or prove it: P(A | B, C) = … = P(A | C).",
     "probability": "A fraction, a decimal of two digits or more, or a derivation: P(+A | +B) = P(+A, +B) / P(+B) = …",
     "paths": "The open paths, one to a line, as in A -> B <- C; or none.",
-    "blanket": "A set, as in {A, B}.",
+    "blanket": "A set, as in {A, B}. A derivation is not marked.",
     "moralize": "The edges that are added, as in A - B, B - C.",
     "separators": "Each set, as in {D}, {B, C}.",
     "cliques": "Each clique, as in {A, B}, {B, C, D}.",
