@@ -125,8 +125,8 @@ def test_edits_leave_the_solutions_that_a_fresh_page_would_have(visit):
         page.locator(".cm-content").focus()
         for key in keys:
             page.keyboard.press(key)
-        shown = solved(page).text_content()
-        assert shown == solved(visit(link(sheet_of(page)))).text_content()
+        shown = solved(page).locator(".bnsym > *").all_text_contents()
+        assert shown and shown == solved(visit(link(sheet_of(page)))).locator(".bnsym > *").all_text_contents()
     assert page.locator("#solved details:not([open])").count() == 1
 
 

@@ -70,7 +70,7 @@ def test_with_a_symbol_there_are_no_posteriors():
 
 def test_the_tables_that_posteriors_wait_for_are_named():
     assert graph("A -> B -> C\nP(A) = 0.5\nP(B | A) = 1")["lacking"] == "B, C"
-    assert graph("potential f(A, B) = 1, 2, 3, 4\nB -- C")["lacking"].endswith("(B, C)")
+    assert graph("states A, B: 0, 1\npotential f(A, B) = 1, 2, 3, 4\nB -- C")["lacking"].endswith("(B, C)")
     assert "lacking" not in graph("A -> B")
 
 
