@@ -266,12 +266,13 @@ def _cells(line: str, separator: str) -> tuple[str, ...]:
         line = line.strip().replace("│", "|").removeprefix("|").removesuffix("|")
     elif separator == " ":
         line = " ".join(line.split())
-    cells = [""]
+    groups: list[list[str]] = [[]]
     for piece, depth in _pieces(line):
         if piece == separator and not depth:
-            cells.append("")
+            groups.append([])
         else:
-            cells[-1] += "|" if piece == "\\|" else piece
+            groups[-1].append("|" if piece == "\\|" else piece)
+    cells = list(map("".join, groups))
     return tuple(map(_plain, _joined(cells) if separator == " " else cells))
 
 
