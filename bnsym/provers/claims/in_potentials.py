@@ -15,9 +15,9 @@ from bnsym.kernel.model import Z
 from bnsym.kernel.potentials import PotentialTable
 from bnsym.kernel.records import ProofError
 from bnsym.kernel.rules import Cancel, Condition
-from bnsym.kernel.terms import P, Position, Sum, Symbol, Term, free, parts, product, subterms
+from bnsym.kernel.terms import Call, P, Position, Sum, Symbol, Term, free, parts, product, subterms
 from bnsym.model.network import Network
-from bnsym.model.potentials import Potential
+from bnsym.model.potentials import Potential, fresh_names
 from bnsym.provers import normalization, tactics
 from bnsym.provers.claims.proof import become, tidied
 from bnsym.provers.claims.refutation import Refutation, fewest, with_numbers
@@ -100,9 +100,17 @@ def _difference(
     settings: Iterable[Setting],
 ) -> Setting | None:
     filled = network.copy()
-    for name in network.potentials:
-        scope, entries = _table(network, name, weights)
-        filled.set_potential(name, Potential(scope, tuple(entries)))
+    filled.lines, filled.declared_potentials = {}, {}
+    # A potential of ones only makes the elimination wider. It is left out, unless the claim names it.
+    kept = {name for name, _ in weights}
+    kept |= {part.name for side in sides for part in subterms(side) if isinstance(part, Call)}
+    for name, (scope, _) in network.potentials.items():
+        if name in kept:
+            filled.set_potential(name, Potential(scope, tuple(_table(network, name, weights)[1])))
+    covered = {v for potential in filled.declared_potentials.values() for v in potential.scope}
+    for v, name in zip(network.parents, fresh_names([*network.parents, *network.potentials])):
+        if v not in covered:
+            filled.set_potential(name, Potential((v,), (Fraction(1),) * len(network.states[v])))
     values = DeclaredValues(filled, limits.CLAIM_WORK)  # it is done again for each value that is put back to 1
     left, right = (with_numbers(side, symbols) for side in sides)
     return next((at for at in settings if not values.are_equal(left, right, at)), None)
