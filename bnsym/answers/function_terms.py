@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from typing import Literal
 
 from bnsym.document import maths
 from bnsym.document.maths import Math, Sign
@@ -12,32 +13,35 @@ from bnsym.patterns import lazy_pattern
 
 _TOKEN = lazy_pattern(r"\d+(?:\.\d+)?|\w+|<-|->|\S")
 _LETTER = lazy_pattern(r"(?![Pp]$)[^\W\d_]\d*")
-_WORDS = ("Var", "Cov", "max", "min", "log", "exp")
+_WORDS = ("Var", "Cov", "max", "min", "log", "exp", "MB", "pa")
 _SIGNS: dict[str, Sign] = {sign.symbol: sign for sign in (Sign("|"), Sign("∝"), Sign("≠"), Sign("<"), Sign(">"))}
 _SIGNS |= {"=": maths.EQUALS, ",": maths.COMMA, "+": maths.PLUS, "-": maths.MINUS, "*": Sign("·")}
+_PAIRS: dict[str, Literal["()", "[]", "{}"]] = {"(": "()", "[": "[]", "{": "{}"}
 _DEEPEST = 10  # brackets
 
 
 def typeset(code: str, network: Network) -> Math | None:
-    """None unless it has a node in brackets, and nothing but nodes, letters, numbers and signs."""
+    """None unless it has a node in brackets or in a list, and nothing but nodes, letters, numbers and signs."""
     rows: list[list[Math]] = [[]]
-    closers: list[str] = []
+    opened: list[str] = []
     has_a_node_inside = False
     for token in _TOKEN.findall(code):
-        if token in ("(", "[") and len(closers) < _DEEPEST:
-            closers.append(")" if token == "(" else "]")
+        if token in _PAIRS and len(opened) < _DEEPEST:
+            opened.append(token)
             rows.append([])
-        elif closers and token == closers[-1] and rows[-1]:
+        elif opened and token == _PAIRS[opened[-1]][1] and rows[-1]:
             body = maths.Row(rows.pop())
-            rows[-1].append(maths.Brackets(body, "()" if closers.pop() == ")" else "[]"))
+            rows[-1].append(maths.Brackets(body, _PAIRS[opened.pop()]))
         elif token in network.parents:
-            has_a_node_inside |= bool(closers)
+            has_a_node_inside |= bool(opened) or rows[-1][-1:] == [maths.COMMA]
             rows[-1].append(maths.Variable(token))
+        elif token in ("P", "p") and "∝" in code:  # any other probability is a statement, and follows the notation
+            rows[-1].append(Symbol(token))
         elif symbol := _symbol(token):
             rows[-1].append(symbol)
         else:
             return None
-    return maths.Row(rows[0]) if has_a_node_inside and not closers else None
+    return maths.Row(rows[0]) if has_a_node_inside and not opened else None
 
 
 def _symbol(token: str) -> Math | None:

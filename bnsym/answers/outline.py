@@ -43,7 +43,8 @@ class SheetOutline(NamedTuple):
                 raise BnsymError(f"{level} is not a level of detail", f"Choose from {', '.join(DETAILS)}.", about=level)
             return self._replace(detail=level)
         if self.waiting:
-            raise BnsymError("the part before this has no question", "Each part is followed by the one that it asks.")
+            fix = "Each part is followed by the one that it asks. show only draws, and asks nothing."
+            raise BnsymError("the part before this has no question", fix)
         if isinstance(statement, s.NewPart):
             return self._replace(waiting=statement)
         return self._replace(number=self.number + 1, in_exercise=True, parts=0)

@@ -99,7 +99,7 @@ class Page:
         options = options._replace(earlier=self._citations.open_to(answer, part))
         section = posed(answer, options)
         if part.letter or _is_a_bare_formula(section):
-            section = _set_off(section)
+            section = _set_off(section, is_worded=bool(part.wording))
         if self._upcoming():
             self._citations.add(answer, part, answer.findings(options))
         return _placed(section, part, on_a_slide=False)
@@ -141,6 +141,7 @@ def posed(answer: WorkedQuestion, options: Options) -> Section:
     from bnsym.answers import prose
 
     is_plain = options.questions_only or answer.verdict_stands_alone or _says_what_was_asked(section)
+    is_plain = is_plain or _is_a_bare_formula(section)
     verdict = section.verdict if is_plain or not wording else [*section.question, " ", *section.verdict]
     if opening and not options.questions_only:
         ruling, rest = re.findall(r"(?s)^((?:Yes|No)[.,:](?= |$))?(.*)", opening)[0]
@@ -161,9 +162,10 @@ def _is_a_bare_formula(section: Section) -> bool:
     return isinstance(first, Row) and Sign("∝") in first.items
 
 
-def _set_off(section: Section) -> Section:
-    """A bold yes or no, or a value, shows where the question ends and the key begins. A sentence does not."""
-    if not section.verdict or isinstance(section.verdict[0], Strong) or _says_what_was_asked(section):
+def _set_off(section: Section, is_worded: bool) -> Section:
+    """A bold yes or no shows where the question ends and the key begins. So does a value, under a formal question."""
+    is_a_value = _says_what_was_asked(section) and not is_worded
+    if not section.verdict or isinstance(section.verdict[0], Strong) or is_a_value:
         return section
     return section._replace(verdict=[Strong("Solution."), " ", *section.verdict])
 

@@ -9,7 +9,7 @@ from bnsym.document.blocks import Text
 from bnsym.document.wording import agree, join, nodes, say
 
 
-def by_role(parents: Sequence[str], children: Sequence[str], co_parents: Sequence[str]) -> Text:
+def by_role(v: str, parents: Sequence[str], children: Sequence[str], co_parents: Sequence[str]) -> Text:
     roles = (
         (parents, "its parent", "its parents"),
         (children, "its child", "its children"),
@@ -21,6 +21,6 @@ def by_role(parents: Sequence[str], children: Sequence[str], co_parents: Sequenc
         if some
     ]
     if co_parents:
-        members[-1] += say(", which {} a child with it", agree(len(co_parents), "shares", "share"))
+        members[-1] += say(", which {} a child with {}", agree(len(co_parents), "shares", "share"), maths.Variable(v))
     *others, last = members
     return say("{}, and {}", join(", ", others), last) if others else last

@@ -88,8 +88,8 @@ class Account:
         if [v] != list(self.claim.x):
             axioms.append("symmetry")
         template = (
-            "In the topological order {}, the node {} has predecessors {} and parents {}. By the ordered Markov "
-            "property, given its parents it is independent of its other predecessors: {}.{} In words, {}."
+            "In the topological order {}, the node {} has predecessors {} and parents {}. The ordered Markov property "
+            "makes a node independent of its other predecessors, given its parents. So {}.{} In words, {}."
         )
         shown = maths.Brackets(maths.joined(maths.COMMA, maths.variables(order)))
         closing = say(" The claim follows by {}.", series(axioms)) if axioms else []
@@ -139,7 +139,7 @@ class Account:
             members = dag.sorted(itertools.chain(*roles))
             if members and given.issuperset(members) and len(members) <= _MOST_NAMED:
                 template = _IS_BLANKET if len(given) == len(members) else _HAS_BLANKET
-                return say(template, maths.set_of(members), Variable(v), blankets.by_role(*roles))
+                return say(template, maths.set_of(members), Variable(v), blankets.by_role(v, *roles))
         return []
 
     def by_an_earlier_answer(self) -> Text:

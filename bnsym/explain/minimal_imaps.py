@@ -75,7 +75,8 @@ class Construction:
         for p in far[:_MOST_EXPLAINED]:
             others = [u for u in parents if u != p]
             given = say(" given {}", nodes(others, most=_MOST_EARLIER)) if others else []
-            yield say("It needs {}, as the path {} is open{}.", Variable(p), self._open_path(p, v, others), given)
+            needs = "also needs" if near or p != far[0] else "needs"
+            yield say("It {} {}, as the path {} is open{}.", needs, Variable(p), self._open_path(p, v, others), given)
         if rest := far[_MOST_EXPLAINED:]:
             yield say("Likewise it needs {}.", nodes(rest, most=_MOST_EARLIER))
 

@@ -39,11 +39,13 @@ class Blanket(Answer):
     def verdict(self, options: Options) -> Text:
         if not self.blanket:
             return say("The blanket is empty: {} has no parents and no children.", Variable(self.node))
-        members = blankets.by_role(self.parents, self.children, self.co_parents)
+        members = blankets.by_role(self.node, self.parents, self.children, self.co_parents)
         blanket = say("The Markov blanket of {}", Variable(self.node)) if self.part.wording else say("The blanket")
         text = say("{} is {}: {}.", blanket, maths.set_of(self.blanket), members)
         if not self.parents or not self.children:
-            text = say("{} It has no {}.", text, "children" if self.parents else "parents")
+            text = say(
+                "{} The node {} has no {}.", text, Variable(self.node), "children" if self.parents else "parents"
+            )
         if options.detail != "brief":
             return text
         return say("{} Keeping the factors that mention {} gives {}.", text, Index(self.node), self._result)

@@ -40,8 +40,8 @@ class Dependent(Answer):
         if not self.possible:
             claim = cited(self.network, Independence([self.x], [self.y], self.given))
             return say("{} {} So {} in all of them.", Strong("No, in none."), reason, claim)
-        limit = f"But that only allows a dependence, and does not force one: {self.without_dependence}."
-        return say("{} They are {}: {} {}", Strong("No, only in some."), self.joined, continued(reason), limit)
+        template = "{} A graph never forces a dependence: {}. This one does allow it, as they are {}: {}"
+        return say(template, Strong("No, only in some."), self.without_dependence, self.joined, continued(reason))
 
     def working(self, options: Options) -> Iterable[Block]:
         return self._independence.working(options)

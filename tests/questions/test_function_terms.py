@@ -8,7 +8,14 @@ def latex(code):
 
 
 @pytest.mark.parametrize(
-    ("code", "expected"), [("E[x2 | x1] = 0", r"E[x_2 \mid x_1] = 0"), ("φ1(x1, x2)", r"_1(x_1, x_2)")]
+    ("code", "expected"),
+    [
+        ("E[x2 | x1] = 0", r"E[x_2 \mid x_1] = 0"),
+        ("φ1(x1, x2)", r"_1(x_1, x_2)"),
+        ("x2, x1", "x_2, x_1"),
+        ("MB(x1) = {x2}", r"(x_1) = \{x_2\}"),
+        ("p(x2, x1) ∝ f(x1)", r"p(x_2, x_1) \propto f(x_1)"),
+    ],
 )
 def test_a_function_of_nodes_is_typeset(code, expected):
     assert expected.replace(" ", "") in latex(code).replace(r"\,", "").replace(r"\bnbreak", "").replace(" ", "")

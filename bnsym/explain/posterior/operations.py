@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from bnsym.document.blocks import Paragraph
+from bnsym.document.maths import EQUALS, Numeral, Sign, row
 from bnsym.document.wording import agree, paragraph
 from bnsym.inference.posterior import Inference
 from bnsym.provers.enumeration import EnumerationProof
@@ -55,6 +56,6 @@ def compared(inference: Inference) -> Paragraph:
         return own.sentence()
     which = "terms that fit the evidence" if inference.numerator.fixed else "terms"
     template = "{} Enumeration multiplies out all {} before it sums, and so takes {} multiplications."
-    return paragraph(
-        template, list(own.sentence().text), f"{terms:,} {which}", f"{terms:,} × {len(tables) - 1:,} = {enumerated:,}"
-    )
+    each, whole = Numeral(f"{len(tables) - 1:,}"), Numeral(f"{enumerated:,}")
+    product = row(Numeral(f"{terms:,}"), Sign("×"), each, EQUALS, whole)
+    return paragraph(template, list(own.sentence().text), f"{terms:,} {which}", product)

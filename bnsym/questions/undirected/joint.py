@@ -59,6 +59,9 @@ class ProductOfPotentials(Answer):
             return say("{}, with {}.", joint, values.stated(show(Z), self.normalizer, options))
         if self.network.declared_potentials:
             text = say("{}, where {} is the sum of this product over every setting.", joint, show(Z))
+        elif 1 < len(potentials := self.network.potentials.values()) <= _MOST_NAMED:
+            cliques = series(maths.set_of(potential.scope) for potential in potentials)
+            text = say("The maximal cliques are {}. With a potential for each, {}.", cliques, joint)
         else:
             text = say("With a potential for each maximal clique, {}.", joint)
         if not self.uses_tables:
@@ -71,11 +74,8 @@ class ProductOfPotentials(Answer):
         yield draw(network)
         if options.detail == "brief":
             return
-        if not network.declared_potentials and len(network.potentials) <= _MOST_NAMED:
-            cliques = series(maths.set_of(potential.scope) for potential in network.potentials.values())
-            are = "clique is" if len(network.potentials) == 1 else "cliques are"
-            yield paragraph("The maximal {} {}. A potential may be any function that is not negative.", are, cliques)
-        yield paragraph("The probabilities must sum to one, so")
+        freedom = "" if network.declared_potentials else "A potential may be any function that is not negative. "
+        yield paragraph("{}The probabilities must sum to one, so", freedom)
         yield Display(proofs.equation(normalization.normalizer(network)))
         if self.normalizer is not None and values.is_printable(self.normalizer):
             yield from self._elimination(self.normalizer, options)

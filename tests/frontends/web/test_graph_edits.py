@@ -48,7 +48,12 @@ def test_a_change_is_made_where_the_graph_is_given(text, change, nodes, expected
         ("A -> B\nnode C\nP(B | A) = 0.3\n", "add", ["C", "B"], "C -> B"),
         ("A -> B\nP(B | A) = 0.3\n", "remove", ["A", "B"], "remove A -> B"),
         ("A -> B -> C\nA _|_ C\n", "remove", ["C"], "remove C"),
-        ("states A, B, C: 0, 1\npotential f(A, B) = 1, 2, 3, 4; potential g(C) = 1, 2\nP(A)\n", "add", ["A", "C"], "A -- C"),
+        (
+            "states A, B, C: 0, 1\npotential f(A, B) = 1, 2, 3, 4; potential g(C) = 1, 2\nP(A)\n",
+            "add",
+            ["A", "C"],
+            "A -- C",
+        ),
         ("factors P(A) P(B | A)\nP(B | A) = 0.3\n", "remove", ["A", "B"], "remove A -> B"),
     ],
 )

@@ -11,7 +11,8 @@ def page(question):
 
 def test_an_open_path_allows_a_dependence_and_does_not_guarantee_it():
     text = page("dependent A, C")
-    assert "No, only in some. They are d-connected: the path A → B → C is open" in text
+    assert "No, only in some. A graph never forces a dependence" in text
+    assert "they are d-connected: the path A → B → C is open" in text
     assert "factorizes over any graph" in text
     assert "P(C = true | A = true) = 1, but P(C = true | A = false) = 0" in text
 
