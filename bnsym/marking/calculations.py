@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from fractions import Fraction
+from typing import TYPE_CHECKING
 
 from bnsym.errors import BnsymError
 from bnsym.explain import undefined_rows
@@ -19,9 +20,11 @@ from bnsym.model.network import Network
 from bnsym.provers.claims import rounding
 from bnsym.questions.joint import Joint
 from bnsym.questions.probability import Posterior
-from bnsym.questions.solve.answer import Solved
 from bnsym.terms import shapes
 from bnsym.terms.theta import Theta
+
+if TYPE_CHECKING:
+    from bnsym.questions.solve.answer import Solved
 
 MOST_ROWS = 64
 _ROUNDING = Fraction(1, 50)  # the share by which a side may be out, as some of its numbers may be rounded

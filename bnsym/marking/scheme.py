@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING, cast
+
 from bnsym.answers.worked_question import WorkedQuestion
 from bnsym.errors import BnsymError
 from bnsym.explain.paths import MOST_LISTED
@@ -26,15 +28,17 @@ from bnsym.questions.moralize import Moral
 from bnsym.questions.parameters import Parameters
 from bnsym.questions.paths import Paths
 from bnsym.questions.probability import Posterior, PosteriorByMessages
-from bnsym.questions.sample.answer import SampleEstimate
 from bnsym.questions.sample_probability import ForwardSampleProbability, GibbsSampleProbability
 from bnsym.questions.separate import Separators
 from bnsym.questions.separated import Separated
 from bnsym.questions.shared.partial_evidence import WithEvidence
 from bnsym.questions.shared.relatives import Relatives
-from bnsym.questions.solve.answer import Solved
 from bnsym.questions.undirected.imap import DirectedImap
 from bnsym.questions.undirected.moralize import GraphOfPotentials
+
+if TYPE_CHECKING:  # these load numpy and FLINT, so they are told by their kind
+    from bnsym.questions.sample.answer import SampleEstimate
+    from bnsym.questions.solve.answer import Solved
 
 _LEFT_TO_A_PERSON = "This kind of question is left to a person."
 
@@ -76,8 +80,8 @@ def _result(answer: WorkedQuestion, text: str) -> Grade:
             return messages.grade(answer, text)
         case Posterior():
             return calculations.posterior(answer, text)
-        case SampleEstimate():
-            return calculations.values(answer.network, answer.estimation.estimates, text)
+        case WorkedQuestion(kind="sample"):
+            return calculations.values(answer.network, cast("SampleEstimate", answer).estimation.estimates, text)
         case ForwardSampleProbability() if answer.sampler.weighs:
             return calculations.values(answer.network, [answer.exact, answer.weight], text)
         case ForwardSampleProbability() | GibbsSampleProbability():
@@ -86,8 +90,8 @@ def _result(answer: WorkedQuestion, text: str) -> Grade:
             return estimates.grade(answer, text)
         case Joint():
             return calculations.joint(answer, text)
-        case Solved():
-            return calculations.solution(answer, text)
+        case WorkedQuestion(kind="solve"):
+            return calculations.solution(cast("Solved", answer), text)
         case Comparison():
             return verdicts.comparison(answer, text)
         case Blanket():
