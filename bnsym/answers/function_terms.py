@@ -30,8 +30,12 @@ def typeset(code: str, network: Network) -> Math | None:
             opened.append(token)
             rows.append([])
         elif opened and token == _PAIRS[opened[-1]][1] and rows[-1]:
-            body = maths.Row(rows.pop())
-            rows[-1].append(maths.Brackets(body, _PAIRS[opened.pop()]))
+            body, pair = maths.Row(rows.pop()), _PAIRS[opened.pop()]
+            match rows[-1]:
+                case [*_, maths.Function(name, ())] if pair == "()":
+                    rows[-1][-1] = maths.Function(name, [body])
+                case _:
+                    rows[-1].append(maths.Brackets(body, pair))
         elif token in network.parents:
             has_a_node_inside |= bool(opened) or rows[-1][-1:] == [maths.COMMA]
             rows[-1].append(maths.Variable(token))

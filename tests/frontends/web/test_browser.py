@@ -302,8 +302,8 @@ def test_one_proof_is_copied_and_the_solutions_alone_are_printed(visit):
     assert "169" in printed and not re.search("Export|LaTeX|Change any line", printed)
 
 
-def test_practice_marks_at_once_and_keeps_the_answers(visit):
-    page = visit()
+def test_practice_marks_at_once_and_keeps_the_answers(visit, server):
+    page = visit(service_workers="block")
     page.click("#practice-tab")
     part = page.locator(".answer").first
     verdicts = {}
@@ -313,6 +313,7 @@ def test_practice_marks_at_once_and_keeps_the_answers(visit):
         part.locator("textarea").press("Control+Enter")
         verdicts[part.locator(".marking strong").inner_text()] = answer
     assert set(verdicts) == {"Right.", "Not right."}
+    assert LARGE.isdisjoint(server.fetched)
     assert "The answer is" not in part.inner_text()
     part.get_by_text("Show the solution").click()
     assert (part.locator(".solution strong").first.inner_text() == "Yes.") == (verdicts["Right."] == "yes")

@@ -54,6 +54,7 @@ function open(sheet) {
   if (onbeforeunload && !confirm("This browser could not keep the sheet that is open. Leave it?")) return drawMenu();
   onbeforeunload = null;
   current = sheet;
+  status.say(""); // it was about the last sheet
   noteChoice();
   onOpen(sheet.text);
 }

@@ -23,7 +23,7 @@ def edit_graph(
     if change == "reverse":
         text, first = _NetworkText(text, network).changed(False, nodes)
         text, note = _NetworkText(text, network).changed(True, nodes[::-1])
-        note = first or note
+        note = note if note == first else f"{first} {note}".strip()
     elif change != "move":
         text, note = _NetworkText(text, network).changed(change == "add", nodes)
     if places:
