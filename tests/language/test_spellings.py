@@ -93,6 +93,9 @@ def test_a_small_letter_is_true_only_where_the_notation_says_so():
     [
         ("P(A) = p(1 - q)", "P(A) = p * (1 - q)"),
         ("P(A) = p(q)", "P(A) = p * q"),
+        ("check p(x[1]) p(y[1] | x[1]) = p(x[1], y[1])", "check P(x[1]) P(y[1] | x[1]) = P(x[1], y[1])"),
+        ("p(x[1..n])", "P(x[1..n])"),
+        ("P(X[i]) = p(q[i])", "P(X[i]) = p * q[i]"),
         ("P(and | not, given)", 'P("and" | "not", "given")'),
         ("is _|_ and | independent", '"is" _|_ "and" | "independent"'),
         ("I -> p -> MB -> sum_x", '"I" -> "p" -> "MB" -> "sum_x"'),
