@@ -72,8 +72,9 @@ def two_steps(named: NamedFactors) -> Paragraph:
 def largest_step(proof: PosteriorProof) -> Paragraph:
     network, made = proof.network, factor_meanings.in_two_steps(proof)
     most = max(made, key=lambda each: _size(proof, each))
-    size, whole = _size(proof, most), network.size(network.parents)
-    against = say("; the whole joint table has {}", f"{whole:,}") if size < whole else []
+    # Enumeration would not go through the rows that the evidence rules out either.
+    size, whole = _size(proof, most), network.size(network.parents.keys() - proof.inference.numerator.fixed.keys())
+    against = say("; enumeration would go through {} terms", f"{whole:,}") if size < whole else []
     entries = f"{size:,} {agree(size, 'entry', 'entries')}"
     return paragraph("No new factor is larger than {}, which has {}{}.", _bare(most.call), entries, against)
 

@@ -80,20 +80,18 @@ class LatexWriter:
         return self.blocks([*verdict, *section.blocks], width)
 
     def _balanced(self, side: Sequence[Block], picture: Panel) -> Part:
-        """A figure that is much taller than its text shrinks a little, and has its key under the text."""
+        """A figure that is much taller than its text shrinks a little. Its key does not."""
         width, figure = self.room.width, verdict_layout.opening_figure(self.spell.section)
         parts = self.blocks(side, width - picture.width - GUTTER)
         if not figure or picture.height < height(parts) + _MOST_BLANK:
             return _beside(parts, picture)
+        keyed_width = picture.width
         tex, wide, tall, scale = self.figure(figure, width, keyed=False)
         shrink = min(1, max(_SHRUNK / scale, (height(parts) + LINE) / tall))
         picture = Panel(rf"\scalebox{{{shrink:.3f}}}{{{tex}}}", wide * shrink, tall * shrink)
-        narrow = width - picture.width - GUTTER
-        parts = self.blocks(side, narrow)
         if key := figure_key.key([figure]):
-            words, size = _key(key, narrow)
-            parts.append(Part("box", rf"\smallskip{{\raggedleft{words}}}", size + PARSKIP))
-        return _beside(parts, picture)
+            picture = _above_its_key(picture, key, keyed_width)
+        return _beside(self.blocks(side, width - picture.width - GUTTER), picture)
 
     def _opening_picture(self) -> Panel | None:
         section, width = self.spell.section, self.room.width
@@ -104,10 +102,8 @@ class LatexWriter:
             return None
         left, right = (self.figure(figure, width, keyed=False) for figure in pair)
         outer = left.width + GUTTER + right.width
-        key, below = _key(figure_key.key(pair), outer)
-        row = f"{left.tex}\\hspace{{{GUTTER:g}pt}}%\n{right.tex}\\par\\smallskip\n{key}"
-        tex = f"\\begin{{minipage}}[t]{{{outer + 1:.1f}pt}}\\vspace{{0pt}}\\centering\n{row}\n\\end{{minipage}}"
-        return Panel(tex, outer + 1, max(left.height, right.height) + below + JOT)
+        row = Panel(f"{left.tex}\\hspace{{{GUTTER:g}pt}}%\n{right.tex}", outer, max(left.height, right.height))
+        return _above_its_key(row, figure_key.key(pair), outer + 1)
 
     def blocks(self, sequence: Sequence[Block], width: float) -> list[Part]:
         return held_together([part for block in sequence for part in self.block(block, width)])
@@ -276,6 +272,13 @@ class LatexWriter:
             width *= 0.9
             drawn = chart(plot, x_label, y_label, labels, width)
         return _shelved([Panel(tikz_plots.plot(drawn), width, drawn.height)], width)
+
+
+def _above_its_key(picture: Panel, key: str, width: float) -> Panel:
+    words, below = _key(key, width)
+    body = f"{picture.tex}\\par\\smallskip\n{words}"
+    tex = f"\\begin{{minipage}}[t]{{{width:.1f}pt}}\\vspace{{0pt}}\\centering\n{body}\n\\end{{minipage}}"
+    return Panel(tex, width, picture.height + below + JOT)
 
 
 def _key(key: str, width: float) -> tuple[str, float]:

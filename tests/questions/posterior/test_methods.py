@@ -106,7 +106,7 @@ def test_elimination_without_numbers_is_a_table_of_factors():
     assert "Eliminating C leaves P(t), P(s | t), f₁(t, s)." in text
     assert "ψ₁ equals P(c, +e | t, s) by the product rule, since C ⫫ S | T and E ⫫ T | C, S." in text
     assert "= P(t) ∑_s P(s | t) ∑_c P(c | t) P(+e | c, s)" in text
-    assert "No new factor is larger than ψ₁, which has 8 entries" in text
+    assert "No new factor is larger than ψ₁, which has 8 entries." in text  # as many as enumeration's terms
     assert "C f₁(t, s) = ∑_c P(c | t) P(+e | c, s) 4 P(t), P(s | t), f₁(t, s)" in page(answer, detail="brief")
     assert "θ" not in text
     assert "θ" in page(answer, detail="full")
