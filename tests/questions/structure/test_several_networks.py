@@ -10,19 +10,9 @@ import pytest
 from bnsym.document.blocks import Gallery
 from bnsym.document.options import DETAILS, Options
 from bnsym.errors import BnsymError
-from bnsym.session import Session
+from tests.questions.undirected.common import page, sheet
 
 THREE = "network G1; v -> w -> x <- y; network G2; v <- w -> x <- y; network G3; v <- w <- x <- y; "
-
-
-def sheet(text):
-    session = Session()
-    session.run(text)
-    return session.sheet()
-
-
-def page(text, **options):
-    return " ".join(sheet(text).to("text", Options(width=400, **options)).split())
 
 
 def separations(edges):
