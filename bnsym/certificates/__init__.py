@@ -1,1 +1,1 @@
-"""Proofs as JSON, and their replay. It imports only the kernel. docs/reference/certificates.md gives the format."""
+"""Proofs as JSON, and their replay. It imports only the kernel. docs/json.md gives the format."""

@@ -10,6 +10,7 @@ from bnsym.document.maths import Math, Variable
 from bnsym.document.terms import show
 from bnsym.document.wording import agree, cells, count, join, paragraph, say, series
 from bnsym.explain import proofs
+from bnsym.explain.posterior.operations import enumerated_terms
 from bnsym.explain.reasons import cited, conjunction
 from bnsym.graphs.separation import separated
 from bnsym.kernel.independence import Independence
@@ -70,10 +71,8 @@ def two_steps(named: NamedFactors) -> Paragraph:
 
 
 def largest_step(proof: PosteriorProof) -> Paragraph:
-    network, made = proof.network, factor_meanings.in_two_steps(proof)
-    most = max(made, key=lambda each: _size(proof, each))
-    # Enumeration would not go through the rows that the evidence rules out either.
-    size, whole = _size(proof, most), network.size(network.parents.keys() - proof.inference.numerator.fixed.keys())
+    most = max(factor_meanings.in_two_steps(proof), key=lambda each: _size(proof, each))
+    size, whole = _size(proof, most), enumerated_terms(proof.inference)
     against = say("; enumeration would go through {} terms", f"{whole:,}") if size < whole else []
     entries = f"{size:,} {agree(size, 'entry', 'entries')}"
     return paragraph("No new factor is larger than {}, which has {}{}.", _bare(most.call), entries, against)

@@ -46,11 +46,17 @@ def of_enumeration(proof: EnumerationProof) -> Operations:
     return Operations(terms * (len(proof.nodes) - 1), terms - size(proof.ranging), proof.normalizes)
 
 
+def enumerated_terms(inference: Inference) -> int:
+    """Those of the joint distribution that fit the evidence."""
+    network = inference.network
+    return network.size(v for v in network.parents if v not in inference.numerator.fixed)
+
+
 def compared(inference: Inference) -> Paragraph:
     """The count of an elimination, and what it saves."""
     own, network = of_elimination(inference), inference.network
     tables = list(network.potentials) or [v for v in network.parents if v not in inference.forced]
-    terms = network.size(v for v in network.parents if v not in inference.numerator.fixed)
+    terms = enumerated_terms(inference)
     enumerated = terms * (len(tables) - 1)
     if inference.denominator or not own.multiplications < enumerated < _LARGEST_COMPARED:
         return own.sentence()

@@ -259,8 +259,7 @@ class LatexWriter:
         if key:
             words, size = _key(key, outer)
             picture, below = f"{picture}\\par\\smallskip\n{words}", below + size + JOT
-        tex = f"\\begin{{minipage}}[t]{{{outer:.1f}pt}}\\vspace{{0pt}}\\centering\n{picture}\n\\end{{minipage}}"
-        return Panel(tex, outer, layout.height + below, layout.scale)
+        return Panel(centred_box(picture, outer), outer, layout.height + below, layout.scale)
 
     def plot(self, plot: Plot, width: float) -> list[Part]:
         from bnsym.document.drawing.chart import chart
@@ -274,10 +273,13 @@ class LatexWriter:
         return _shelved([Panel(tikz_plots.plot(drawn), width, drawn.height)], width)
 
 
+def centred_box(tex: str, width: float) -> str:
+    return f"\\begin{{minipage}}[t]{{{width:.1f}pt}}\\vspace{{0pt}}\\centering\n{tex}\n\\end{{minipage}}"
+
+
 def _above_its_key(picture: Panel, key: str, width: float) -> Panel:
     words, below = _key(key, width)
-    body = f"{picture.tex}\\par\\smallskip\n{words}"
-    tex = f"\\begin{{minipage}}[t]{{{width:.1f}pt}}\\vspace{{0pt}}\\centering\n{body}\n\\end{{minipage}}"
+    tex = centred_box(f"{picture.tex}\\par\\smallskip\n{words}", width)
     return Panel(tex, width, picture.height + below + JOT)
 
 

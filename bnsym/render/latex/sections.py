@@ -18,6 +18,7 @@ from bnsym.render.latex.blocks import (
     LatexWriter,
     Panel,
     Room,
+    centred_box,
     held_together,
     legend_parts,
 )
@@ -126,8 +127,7 @@ def _aside(writer: LatexWriter, picture: Panel) -> Aside[Part]:
         abreast = [Part("box", rf"{tex}\hspace{{{GUTTER:g}pt}}{key}", tall)]
         tex += f"\\par\\smallskip\n\\bnlegend{{{words}}}"
         tall += prose_height([line for row in rows for line in lines_of(row, width, _LEGEND)], _LEGEND) + LINE / 2
-    tex = f"\\begin{{minipage}}[t]{{{width:.1f}pt}}\\vspace{{0pt}}\\centering\n{tex}\n\\end{{minipage}}"
-    return Aside([Part("box", tex, tall), *abreast], width + GUTTER, tall)
+    return Aside([Part("box", centred_box(tex, width), tall), *abreast], width + GUTTER, tall)
 
 
 def _legend_rows(legend: Spans, width: float) -> list[Spans]:
